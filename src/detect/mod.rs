@@ -1,0 +1,1 @@
+//! Text in, findings out; and masking.
