@@ -1,1 +1,90 @@
-//! Text in, findings out; and masking.
+//! Text in, findings out; and masking. Nothing here reads a file or the environment.
+
+mod masking;
+mod patterns;
+mod personal;
+mod secrets;
+pub mod terms;
+
+use std::ops::Range;
+
+pub use masking::{find_all, mask};
+use patterns::{AllowList, Patterns};
+pub use patterns::{Error, fingerprint};
+pub use personal::PERSONAL_KINDS;
+use terms::Terms;
+
+/// Which guard a finding concerns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Secret,
+    Personal,
+    Word,
+}
+
+/// A value that should not leave the machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// Bytes of the searched text, on character boundaries.
+    pub range: Range<usize>,
+    /// What the value is, in kebab-case.
+    pub kind: &'static str,
+    pub class: Class,
+    /// The value's own shape gives it away. False where a general rule judged it by its surroundings.
+    pub certain: bool,
+}
+
+/// One guard's rules, with the user's additions and exceptions.
+pub struct Detector {
+    rules: Rules,
+    patterns: Patterns,
+    allowed: AllowList,
+}
+
+enum Rules {
+    Secrets,
+    Personal(personal::Kinds),
+    Words(Terms),
+}
+
+impl Detector {
+    /// Finds credentials, and matches of the user's own `patterns`.
+    pub fn secrets(patterns: &[String], allow: &[String]) -> Result<Self, Error> {
+        Self::new(Rules::Secrets, patterns, allow)
+    }
+
+    /// Finds personal data of the given `kinds`, or of all [`PERSONAL_KINDS`] if none is given.
+    pub fn personal(kinds: &[String], allow: &[String]) -> Result<Self, Error> {
+        Self::new(Rules::Personal(personal::Kinds::new(kinds)?), &[], allow)
+    }
+
+    /// Finds `words` as [`Terms`] does, and `patterns` in any case and width.
+    pub fn words(words: &[String], patterns: &[String]) -> Result<Self, Error> {
+        Self::new(Rules::Words(Terms::new(words.iter().map(String::as_str))), patterns, &[])
+    }
+
+    fn new(rules: Rules, patterns: &[String], allow: &[String]) -> Result<Self, Error> {
+        let ignore_case = matches!(rules, Rules::Words(_));
+        Ok(Self { rules, patterns: Patterns::new(patterns, ignore_case)?, allowed: AllowList::new(allow)? })
+    }
+
+    /// The findings in `text`, in order, with overlaps merged.
+    pub fn find(&self, text: &str) -> Vec<Finding> {
+        let mut findings = match &self.rules {
+            Rules::Secrets => secrets::find(text),
+            Rules::Personal(kinds) => personal::find(text, *kinds),
+            Rules::Words(terms) => terms.find(text).into_iter().map(|found| listed_word(found.range)).collect(),
+        };
+        findings.extend(self.patterns.find(text).map(|range| match self.rules {
+            Rules::Words(_) => listed_word(range),
+            _ => Finding { range, kind: "custom-pattern", class: Class::Secret, certain: true },
+        }));
+        let mut findings = masking::merge(findings);
+        findings.retain(|finding| !self.allowed.contains(&text[finding.range.clone()]));
+        findings
+    }
+}
+
+fn listed_word(range: Range<usize>) -> Finding {
+    Finding { range, kind: "listed-word", class: Class::Word, certain: true }
+}
