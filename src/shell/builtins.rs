@@ -1,0 +1,44 @@
+//! The shell's own commands that change its folder or its variables.
+
+use super::scope::Scope;
+use super::{Args, Command};
+
+/// The variable that holds the folder which `popd` returns to. No script can name it.
+const PUSHED_FOLDER: &str = "pushed folder";
+
+pub fn apply(command: &Command, scope: &mut Scope) {
+    let args = || Args::parse_leading(command.arguments(), "-d -n -N -p -t -u");
+    match command.program() {
+        program @ ("cd" | "pushd") => {
+            if program == "pushd" {
+                scope.set(PUSHED_FOLDER, [scope.text("PWD")].into());
+            }
+            match args().1.first().map(|word| word.text.as_str()) {
+                None => scope.change_folder(&scope.text("HOME")),
+                Some("-") => scope.change_folder(&scope.text("OLDPWD")),
+                Some(folder) => scope.change_folder(folder),
+            }
+        }
+        "popd" => {
+            scope.change_folder(&scope.text(PUSHED_FOLDER));
+            scope.forget(PUSHED_FOLDER);
+        }
+        "read" | "mapfile" | "readarray" | "getopts" => match (args().1, &command.input) {
+            ([name], Some(input)) if command.program() == "read" => {
+                scope.set(&name.text, [input.lines().next().unwrap_or_default().to_owned()].into());
+            }
+            _ => command.arguments().iter().for_each(|name| scope.forget(&name.text)),
+        },
+        "unset" => args().1.iter().for_each(|name| scope.set(&name.text, [String::new()].into())),
+        "set" if command.arguments().first().is_some_and(|word| word.text == "--") => {
+            scope.set("@", args().1.iter().map(|word| word.text.clone()).collect());
+        }
+        "shift" => {
+            let count = args().1.first().and_then(|word| word.text.parse().ok()).unwrap_or(1);
+            if let Some(rest) = scope.get("@").as_ref().and_then(|arguments| arguments.get(count..)) {
+                scope.set("@", rest.into());
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,189 @@
+//! From a written word to the words that a program gets.
+
+use super::scope::{Scope, Value};
+use super::syntax::{Piece, Written};
+use super::walk::{Source, Walker};
+use super::{Error, UNKNOWN, Word};
+
+// Unicode noncharacters mark what is syntax, not text, while a word is being built.
+const OPEN_BRACE: char = '\u{FDD0}';
+const COMMA: char = '\u{FDD1}';
+const CLOSE_BRACE: char = '\u{FDD2}';
+const WORD_BREAK: char = '\u{FDD3}';
+/// Makes a word of `""`.
+const EMPTY: char = '\u{FDD4}';
+
+/// Whether the result may be several words.
+#[derive(Clone, Copy, PartialEq)]
+enum Split {
+    Yes,
+    No,
+}
+
+impl Walker<'_> {
+    pub fn words(&mut self, written: &Written, source: &Source, scope: &Scope) -> Result<Vec<Word>, Error> {
+        let texts = self.fields(&written.pieces, source, scope)?;
+        Ok(texts.into_iter().map(|text| Word { text, raw: written.raw.clone() }).collect())
+    }
+
+    /// Expands without splitting, as for an assignment or a redirection.
+    pub fn word(&mut self, written: &Written, source: &Source, scope: &Scope) -> Result<Word, Error> {
+        let mut text = String::new();
+        self.append(&mut text, &written.pieces, Split::No, source, scope)?;
+        Ok(Word { text, raw: written.raw.clone() })
+    }
+
+    /// Carries out `NAME=value`, and gives the whole word.
+    pub fn assign(&mut self, written: &Written, source: &Source, scope: &mut Scope) -> Result<Word, Error> {
+        let name = written.assigned_name().unwrap_or_default();
+        let appends = written.raw[name.len()..].starts_with('+');
+        let earlier = scope.get(name).filter(|_| appends).unwrap_or_default();
+        self.budget.bytes(earlier.iter().map(|element| element.len() + size_of::<String>()).sum())?;
+        if let [_, Piece::Array(elements)] = &written.pieces[..] {
+            let mut values = earlier.to_vec();
+            for element in elements {
+                values.extend(self.fields(element, source, scope)?);
+            }
+            scope.set(name, values.into());
+            return Ok(Word { text: format!("{name}={UNKNOWN}"), raw: written.raw.clone() });
+        }
+        let word = self.word(written, source, scope)?;
+        match word.text.split_once('=') {
+            Some((left, value)) if !left.contains('[') => scope.set(name, [earlier.concat() + value].into()),
+            _ => scope.forget(name),
+        }
+        Ok(word)
+    }
+
+    fn fields(&mut self, pieces: &[Piece], source: &Source, scope: &Scope) -> Result<Vec<String>, Error> {
+        let mut marked = String::new();
+        self.append(&mut marked, pieces, Split::Yes, source, scope)?;
+        if marked.is_ascii() && !marked.is_empty() {
+            return Ok(vec![marked]);
+        }
+        let mut fields = Vec::new();
+        let mut pending = vec![marked];
+        while let Some(text) = pending.pop() {
+            self.budget.bytes(text.len())?;
+            if let Some((before, inside, after)) = innermost_braces(&text) {
+                let choices = brace_choices(inside);
+                if let [only] = choices[..] {
+                    pending.push([before, "{", only, "}", after].concat());
+                    continue;
+                }
+                for choice in choices.iter().rev() {
+                    self.budget.steps(1)?;
+                    self.budget.bytes(text.len())?;
+                    pending.push([before, choice, after].concat());
+                }
+                continue;
+            }
+            for field in text.split(WORD_BREAK).filter(|field| !field.is_empty()) {
+                self.budget.steps(1)?;
+                fields.push(field.chars().filter(|character| *character != EMPTY).map(unmark).collect());
+            }
+        }
+        Ok(fields)
+    }
+
+    fn append(
+        &mut self,
+        out: &mut String,
+        pieces: &[Piece],
+        split: Split,
+        source: &Source,
+        scope: &Scope,
+    ) -> Result<(), Error> {
+        for piece in pieces {
+            let before = out.len();
+            match piece {
+                Piece::Text { text, quoted: false } if split == Split::Yes => out.extend(text.chars().map(mark)),
+                Piece::Text { text, quoted } => push_value(out, text, *quoted, split),
+                Piece::Variable { name, default, quoted } => match (scope.get(name), default) {
+                    (value, Some(default)) if value.as_ref().is_none_or(|value| value.iter().all(String::is_empty)) => {
+                        self.append(out, default, split, source, scope)?;
+                    }
+                    (Some(value), _) => push_elements(out, &value, *quoted, split),
+                    (None, _) => out.push(UNKNOWN),
+                },
+                Piece::Substitution { program, quoted } => {
+                    let printed = self.program(program, source, &mut scope.clone())?;
+                    push_value(out, printed.trim_end_matches('\n'), *quoted, split);
+                }
+                Piece::Process(program) => {
+                    let printed = self.program(program, source, &mut scope.clone())?;
+                    let path = format!("/dev/fd/{}", 10 + self.files.len());
+                    out.push_str(&path);
+                    self.files.insert(path.into(), printed.into());
+                }
+                Piece::Opaque(inner) => {
+                    self.append(&mut String::new(), inner, Split::No, source, scope)?;
+                    out.push(UNKNOWN);
+                }
+                Piece::Array(elements) => {
+                    for element in elements {
+                        self.append(out, element, Split::No, source, scope)?;
+                    }
+                }
+            }
+            self.budget.steps(1)?;
+            self.budget.bytes(out.len() - before)?;
+        }
+        Ok(())
+    }
+}
+
+fn push_elements(out: &mut String, elements: &Value, quoted: bool, split: Split) {
+    for (index, element) in elements.iter().enumerate() {
+        if index > 0 {
+            out.push(if split == Split::Yes { WORD_BREAK } else { ' ' });
+        }
+        push_value(out, element, quoted, split);
+    }
+}
+
+fn push_value(out: &mut String, value: &str, quoted: bool, split: Split) {
+    match (split, quoted) {
+        (Split::Yes, true) if value.is_empty() => out.push(EMPTY),
+        (Split::Yes, false) => {
+            out.extend(
+                value.chars().map(|character| if character.is_ascii_whitespace() { WORD_BREAK } else { character }),
+            );
+        }
+        _ => out.push_str(value),
+    }
+}
+
+fn innermost_braces(text: &str) -> Option<(&str, &str, &str)> {
+    let first_open = text.find(OPEN_BRACE)?;
+    let close = first_open + text[first_open..].find(CLOSE_BRACE)?;
+    let (before, inside) = text[..close].rsplit_once(OPEN_BRACE)?;
+    Some((before, inside, &text[close + CLOSE_BRACE.len_utf8()..]))
+}
+
+/// A range is represented by its two ends.
+fn brace_choices(inside: &str) -> Vec<&str> {
+    let is_end = |end: &str| end.len() == 1 || end.parse::<i64>().is_ok();
+    match inside.split_once("..") {
+        Some((first, last)) if is_end(first) && is_end(last) => vec![first, last],
+        _ => inside.split(COMMA).collect(),
+    }
+}
+
+fn mark(character: char) -> char {
+    match character {
+        '{' => OPEN_BRACE,
+        ',' => COMMA,
+        '}' => CLOSE_BRACE,
+        other => other,
+    }
+}
+
+fn unmark(character: char) -> char {
+    match character {
+        OPEN_BRACE => '{',
+        COMMA => ',',
+        CLOSE_BRACE => '}',
+        other => other,
+    }
+}

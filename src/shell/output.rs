@@ -1,0 +1,117 @@
+//! What a command prints, for the few whose output feeds a path, a query or a script.
+
+use std::path::Path;
+
+use base64::Engine;
+
+use super::find::Search;
+use super::scope::Scope;
+use super::syntax::unescape;
+use super::walk::{Printed, Walker};
+use super::{Args, Command, Error, UNKNOWN, Word, normalize};
+
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
+
+impl Walker<'_> {
+    pub fn output(&self, command: &Command, scope: &Scope) -> Printed {
+        let words = command.arguments();
+        let args = || Args::parse(words, "");
+        let first = || args().texts().next();
+        let input = || command.input.as_deref().map(str::to_owned);
+        let line = |path: &Path| format!("{}\n", path.display());
+        let known = match command.program() {
+            "" | ":" | "true" | "cd" | "set" | "export" | "test" | "[" | "[[" => Some(String::new()),
+            "echo" => Some(echo(words)),
+            "printf" => Some(printf(Args::parse_leading(words, "").1)?),
+            "cat" if first().is_some_and(|name| name != "-") => {
+                let files: Vec<_> = args().texts().map(|name| self.file(name, scope)).collect();
+                let fits = files.iter().map(|text| text.len()).sum::<usize>() <= MAX_OUTPUT_BYTES;
+                Some(fits.then(|| files.concat()).ok_or(Error::TooComplex)?)
+            }
+            // A filter prints at most what it was given.
+            "cat" | "tee" | "sort" | "uniq" | "head" | "tail" => input(),
+            "grep" if args().has("-v") => input(),
+            // Of a listing, a search leaves some entries.
+            "grep" | "egrep" => input().map(|text| text.replace("*\n", &format!("*{UNKNOWN}.{UNKNOWN}\n"))),
+            "rev" => input().map(|text| text.trim_end().chars().rev().collect()),
+            "base64" if args().has("-d -D --decode") => input().and_then(|text| decode_base64(&text)),
+            "pwd" => Some(line(&command.cwd)),
+            "mktemp" => Some(temporary_name(words)),
+            "which" | "command" => first().map(|name| line(name.as_ref())),
+            "realpath" | "readlink" => first().map(|name| line(&normalize(&command.path(name)))),
+            "dirname" => first().filter(|name| !name.ends_with(UNKNOWN)).map(|name| match name.rsplit_once('/') {
+                Some((folder, _)) => line(if folder.is_empty() { "/" } else { folder }.as_ref()),
+                None => ".\n".to_owned(),
+            }),
+            "basename" => first().and_then(|name| Path::new(name).file_name()).map(|name| line(name.as_ref())),
+            "ls" => Some(listing(&args())),
+            "find" | "fd" | "fdfind" => Some(Search::of(command)?.found.join("\n") + "\n"),
+            "git" if words.iter().any(|word| word.text == "--show-toplevel") && !command.is_remote => {
+                self.context.repository.as_deref().map(line)
+            }
+            _ => None,
+        };
+        Ok(known.unwrap_or_else(|| format!("{UNKNOWN}\n")))
+    }
+}
+
+pub fn joined(words: &[Word]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+fn echo(words: &[Word]) -> String {
+    let is_flag = |word: &&Word| matches!(&*word.text, "-n" | "-e" | "-E" | "-ne" | "-en");
+    let (flags, words) = words.split_at(words.iter().take_while(is_flag).count());
+    let has = |letter| flags.iter().any(|flag| flag.text.contains(letter));
+    let text = if has('e') { unescape(&joined(words)) } else { joined(words) };
+    if has('n') { text } else { text + "\n" }
+}
+
+fn printf(words: &[Word]) -> Printed {
+    let Some((format, mut values)) = words.split_first() else { return Ok(String::new()) };
+    let format = unescape(&format.text).replace('\0', "\n");
+    let mut printed = String::new();
+    for round in 1.. {
+        let left = values.len();
+        let mut rest = format.as_str();
+        while let Some((before, after)) = rest.split_once('%') {
+            let mut after = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-+.#".contains(c)).chars();
+            printed += before;
+            printed += match after.next() {
+                Some('%') => "%",
+                _ => values.split_off_first().map_or("", |word| &word.text),
+            };
+            rest = after.as_str();
+        }
+        printed += rest;
+        if round * format.len() > MAX_OUTPUT_BYTES {
+            return Err(Error::TooComplex);
+        }
+        if values.is_empty() || values.len() == left {
+            break;
+        }
+    }
+    Ok(printed)
+}
+
+fn decode_base64(text: &str) -> Option<String> {
+    let packed: String = text.split_ascii_whitespace().collect();
+    String::from_utf8(base64::engine::general_purpose::STANDARD.decode(packed).ok()?).ok()
+}
+
+fn temporary_name(words: &[Word]) -> String {
+    let args = Args::parse(words, "-p");
+    match args.texts().next() {
+        Some(template) if !args.has("-t -p --tmpdir") => format!("{template}\n"),
+        _ => format!("{}/tmp.XXXXXX\n", args.value("-p --tmpdir").unwrap_or("/tmp")),
+    }
+}
+
+/// `ls` as globs.
+fn listing(args: &Args) -> String {
+    let glob = |name: &str| match args.has("-d") || name.contains('*') {
+        true => format!("{name}\n"),
+        false => format!("{name}/*\n"),
+    };
+    if args.operands.is_empty() { "*\n".to_owned() } else { args.texts().map(glob).collect() }
+}

@@ -1,0 +1,100 @@
+//! The state of one shell. A subshell gets a copy.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::{Context, UNKNOWN, join, normalize};
+
+/// Further variables stay unknown, which keeps a copy of the scope cheap.
+const MAX_VARIABLES: usize = 200;
+/// No system takes a longer path.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// An array's elements; one for a plain variable.
+pub type Value = Rc<[String]>;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub cwd: PathBuf,
+    variables: Rc<BTreeMap<Rc<str>, Value>>,
+    pub is_remote: bool,
+    pub input: Option<Rc<str>>,
+    pub piped_from: Option<usize>,
+    pub parent: Option<usize>,
+    /// Set inside text that was handed to another shell.
+    pub fixed_line: Option<usize>,
+}
+
+impl Scope {
+    pub fn new(context: &Context) -> Self {
+        let mut scope = Self { cwd: context.cwd.clone(), ..Self::default() };
+        for (name, value) in &context.variables {
+            scope.set(name, [value.clone()].into());
+        }
+        scope
+    }
+
+    /// Moves to another machine, whose working folder is unknown.
+    pub fn go_remote(&mut self) {
+        self.is_remote = true;
+        self.cwd = UNKNOWN.to_string().into();
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value> {
+        match (name, name.parse::<usize>()) {
+            ("PWD", _) => Some([self.cwd.to_string_lossy().into_owned()].into()),
+            ("*", _) => self.get("@"),
+            (_, Ok(position @ 1..)) => Some([self.get("@")?.get(position - 1).cloned().unwrap_or_default()].into()),
+            _ => self.variables.get(name).cloned(),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.get(name).map_or_else(|| UNKNOWN.to_string(), |value| value.join(" "))
+    }
+
+    pub fn set(&mut self, name: &str, value: Value) {
+        if self.variables.len() < MAX_VARIABLES || self.variables.contains_key(name) {
+            Rc::make_mut(&mut self.variables).insert(name.into(), value);
+        }
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.set(name, [UNKNOWN.to_string()].into());
+    }
+
+    pub fn change_folder(&mut self, folder: &str) {
+        self.set("OLDPWD", [self.text("PWD")].into());
+        let folder = join(&self.cwd, folder);
+        let is_possible = folder.as_os_str().len() <= MAX_PATH_BYTES;
+        self.cwd = if is_possible { normalize(&folder) } else { UNKNOWN.to_string().into() };
+    }
+
+    /// Takes over what a function or `eval` changed, but not its arguments.
+    pub fn adopt(&mut self, inner: Self) {
+        let arguments = self.get("@");
+        (self.cwd, self.variables) = (inner.cwd, inner.variables);
+        match arguments {
+            Some(arguments) => self.set("@", arguments),
+            None => drop(Rc::make_mut(&mut self.variables).remove("@")),
+        }
+    }
+
+    /// Keeps what holds whether this branch or `other` was taken. A variable that only one of them sets keeps that value.
+    pub fn merge(&mut self, other: &Self) {
+        if self.cwd != other.cwd {
+            self.cwd = UNKNOWN.to_string().into();
+        }
+        if Rc::ptr_eq(&self.variables, &other.variables) {
+            return;
+        }
+        for (name, value) in other.variables.iter() {
+            match self.variables.get(name) {
+                None => self.set(name, value.clone()),
+                Some(own) if !Rc::ptr_eq(own, value) => self.forget(name),
+                Some(_) => {}
+            }
+        }
+    }
+}
