@@ -1,0 +1,96 @@
+//! Arguments in, exit code out: 0 for success, 1 for a refusal or a finding, 2 for wrong usage.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::commands::{self, Usage};
+use crate::hooks::runner;
+use crate::settings::Places;
+use crate::ui;
+
+/// Installs, checks and switches off the hooks of Claude Code
+#[derive(Parser)]
+#[command(name = "hookctl", version, after_help = "Start with `hookctl init`. Locked out? `hookctl disable-all`.")]
+pub struct Cli {
+    /// Act as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directory: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Choose a scope, hooks and their options, step by step
+    Init(commands::init::Args),
+    /// Install hooks or any command, or bring installed hooks up to date
+    Add(commands::add::Args),
+    /// Remove hooks
+    Remove(commands::remove::Args),
+    /// List every hook that applies here, whoever installed it
+    List(commands::list::Args),
+    /// Show what a hook does, and its options
+    Show(commands::show::Args),
+    /// Turn one hook off, keeping its place
+    Disable(commands::disable::Args),
+    /// Turn a disabled hook on again
+    Enable(commands::disable::Args),
+    /// Emergency switch: turn all hooks off, without asking
+    DisableAll(commands::disable_all::Args),
+    /// Put back what disable-all changed
+    EnableAll(commands::disable_all::Args),
+    /// Take back the last write
+    Undo(commands::undo::Args),
+    /// Show recent runs of hookctl's hooks
+    Log(commands::log::Args),
+    /// What the installed entries call: the hook protocol on standard input and output
+    #[command(override_usage = "hookctl run <NAME> --scope <SCOPE> [--config <DIR>] [--template <DIR>] [--fail-open]")]
+    Run {
+        /// The hook's name and the flags of its entry
+        #[arg(allow_hyphen_values = true)]
+        entry: Vec<String>,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let result = match words.as_slice() {
+        // Past clap: it costs time on every prompt, and its exit code for wrong usage means "block" to the client.
+        [verb, entry @ ..] if verb == "run" && !entry.iter().any(|word| word == "-h" || word == "--help") => run(entry),
+        _ => dispatch(Cli::parse()),
+    };
+    result.unwrap_or_else(|error| {
+        ui::error(&ui::masked(&format!("{error:#}")));
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    })
+}
+
+fn run(entry: &[String]) -> Result<ExitCode> {
+    match runner::run(entry)? {}
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    if let Some(directory) = &cli.directory {
+        env::set_current_dir(directory).with_context(|| format!("cannot go to {}", directory.display()))?;
+    }
+    let places = || Places::discover(env::current_dir().context("cannot tell the working folder; name one with -C")?);
+    let done = match cli.command {
+        Command::Init(args) => commands::init::run(&args, &places()?),
+        Command::Add(args) => commands::add::run(&args, &places()?),
+        Command::Remove(args) => commands::remove::run(&args, &places()?),
+        Command::List(args) => commands::list::run(&args, &places()?),
+        Command::Show(args) => commands::show::run(&args, &places()?),
+        Command::Disable(args) => commands::disable::disable(&args, &places()?),
+        Command::Enable(args) => commands::disable::enable(&args, &places()?),
+        Command::DisableAll(args) => commands::disable_all::disable(&args, &places()?),
+        Command::EnableAll(args) => commands::disable_all::enable(&args, &places()?),
+        Command::Undo(args) => commands::undo::run(&args),
+        Command::Log(args) => commands::log::run(&args),
+        Command::Run { entry } => return run(&entry),
+    };
+    done.map(|()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,165 @@
+//! `hookctl add`
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Number, json};
+
+use super::install::{self, Request, Target};
+use super::{usage, write};
+use crate::catalog::manifest::FILE_NAME;
+use crate::catalog::option_file::{Assignment, split_key};
+use crate::catalog::{Entry, options};
+use crate::hooks::Template;
+use crate::protocol::json::child;
+use crate::protocol::{event, handler, matcher};
+use crate::settings::{Places, Plan, Scope, Sources, edit, parked};
+use crate::suggest;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Built-in hooks (see `list --available`), or template folders
+    #[arg(value_name = "NAME", required_unless_present_any = ["event", "command"])]
+    names: Vec<String>,
+    /// Set an option. Repeat it for a list; KEY+=VALUE extends a list, and KEY.NAME=VALUE sets a map's entry
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Restore an option's default
+    #[arg(long, value_name = "KEY")]
+    unset: Vec<String>,
+    /// Let a guard that cannot run pass, with a notice, instead of blocking
+    #[arg(long)]
+    fail_open: bool,
+    /// Take back --fail-open
+    #[arg(long, conflicts_with = "fail_open")]
+    fail_closed: bool,
+    /// The event on which to run --command
+    #[arg(long, requires = "command", conflicts_with_all = ["names", "set", "unset", "fail_open", "fail_closed"])]
+    event: Option<String>,
+    /// The tools, or other subjects of the event, to run it for
+    #[arg(long, requires = "event")]
+    matcher: Option<String>,
+    /// Any shell command. hookctl installs it without running it
+    #[arg(long, requires = "event")]
+    command: Option<String>,
+    /// How long the client waits for it
+    #[arg(long, requires = "event", value_name = "SECONDS", value_parser = positive)]
+    timeout: Option<Number>,
+    /// Where to install [default: what the hook's manifest says; local for a command]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Install even though the client would not run the hook
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flags: write::Flags,
+}
+
+fn positive(text: &str) -> Result<Number> {
+    text.parse().ok().filter(|number: &Number| number.as_f64() > Some(0.0)).context("must be a number above 0")
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    match (&args.event, &args.command) {
+        (Some(event), Some(command)) => add_command(args, event, command, places),
+        _ => install::install(&requests(args, places)?, args.flags, args.force, places),
+    }
+}
+
+/// A built-in by its name, an installed template of the user's by its name, or a folder.
+pub fn find_template(name: &str, places: &Places) -> Result<Template> {
+    let unknown = match Template::built_in(name) {
+        Ok(template) => return Ok(template),
+        Err(error) => usage(error),
+    };
+    if name.contains(['/', '\\']) || name.starts_with('.') || Path::new(name).join(FILE_NAME).exists() {
+        return Template::own(&dunce::canonicalize(name).with_context(|| format!("cannot find the folder {name}"))?);
+    }
+    let sources = Sources::read(places);
+    let installed = sources.hooks().into_iter().find_map(|hook| {
+        let entry = Entry::of(&hook.handler).filter(|entry| entry.name == name)?;
+        Some(Template::of(&entry, places, hook.source.folder()))
+    });
+    installed.unwrap_or(Err(unknown))
+}
+
+/// Each option goes to every named hook that has it.
+fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
+    let fail_open = (args.fail_open || args.fail_closed).then_some(args.fail_open);
+    let request = |name: &String| Ok(Request { fail_open, ..Request::plain(find_template(name, places)?, args.scope) });
+    let mut requests: Vec<Request> = args.names.iter().map(request).collect::<Result<_>>()?;
+    let owners = |requests: &[Request], key: &str| {
+        let has_key = |index: &usize| requests[*index].template.manifest.options.contains_key(key);
+        let owners: Vec<usize> = (0..requests.len()).filter(has_key).collect();
+        let known = requests.iter().flat_map(|request| request.template.manifest.options.keys().map(String::as_str));
+        let unknown =
+            || usage(format!("{} has no option `{key}`; {}", args.names.join(" or "), suggest::hint(key, known)));
+        Some(owners).filter(|owners| !owners.is_empty()).ok_or_else(unknown)
+    };
+    for text in &args.set {
+        let assignment = Assignment::parse(text).with_context(|| format!("--set {text}")).map_err(usage)?;
+        for index in owners(&requests, &assignment.key)? {
+            assignment.typed(&requests[index].template.manifest.options[&assignment.key]).map_err(usage)?;
+            requests[index].set.push(assignment.clone());
+        }
+    }
+    for key in &args.unset {
+        // A key that no hook has may still stand in an option file, as the slip that is being taken out.
+        let in_file = |request: &Request| {
+            let folders =
+                Scope::ALL.into_iter().flat_map(|scope| places.folders(scope).into_iter().map(move |it| (scope, it)));
+            folders
+                .map(|(scope, folder)| scope.options_file(&folder, &request.template.name))
+                .any(|path| options::file_has(&path, key))
+        };
+        if !requests.iter().any(in_file) {
+            owners(&requests, split_key(key).0)?;
+        }
+        requests.iter_mut().for_each(|request| request.unset.push(key.clone()));
+    }
+    Ok(requests)
+}
+
+fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Result<()> {
+    if !event::is_known(event) && !args.force {
+        return Err(usage(format!("there is no event `{event}`; {}", suggest::hint(event, event::names()))));
+    }
+    if command.trim().is_empty() {
+        return Err(usage("--command is empty"));
+    }
+    let scope = args.scope.unwrap_or(Scope::Local);
+    let target = Target { scope, folder: places.target(scope)? };
+    let (settings, matcher) = (target.settings(), args.matcher.as_deref().unwrap_or_default());
+    let is_same = |it: &handler::Handler| {
+        let runs = it.loads || !event::is_known(event);
+        let is_plain = it.args().is_none() && it.value.get("if").is_none();
+        runs && is_plain && it.event == event && matcher::same(it.matcher, matcher) && it.command() == Some(command)
+    };
+    let mut obstacle = None;
+    let outcome = write::write(args.flags, || {
+        let mut plan = Plan::default();
+        target.finish(&mut plan, args.force)?;
+        parked::unpark(&mut plan, &settings, is_same)?;
+        plan.patch(&settings, |document| {
+            let mut handler = json!({"type": "command", "command": command});
+            if let Some(timeout) = &args.timeout {
+                handler["timeout"] = timeout.clone().into();
+            }
+            Ok(match (handler::all(&document.value).into_iter().find(is_same), handler.get("timeout")) {
+                (None, _) => vec![edit::append_group(document, event, edit::group(matcher, handler))?],
+                (Some(old), Some(new)) if old.value["timeout"].as_f64() != new.as_f64() => {
+                    vec![edit::add(child(&old.pointer, "timeout"), new.clone())]
+                }
+                (Some(_), _) => Vec::new(),
+            })
+        })?;
+        target.finish(&mut plan, args.force)?;
+        obstacle = target.obstacle(&Sources::after(&plan, places));
+        if !args.flags.yes || args.flags.dry_run {
+            plan.notes.push(format!("The hook goes to {}.", target.describe(places)));
+        }
+        Ok(plan)
+    })?;
+    target.report(&format!("the {event} hook"), outcome, obstacle, places);
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! `hookctl disable-all` and `hookctl enable-all`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::write::{self, Flags, Outcome};
+use crate::protocol::START_WITHOUT_HOOKS;
+use crate::settings::{Origin, Places, Scope, Sources, State, store, switch};
+use crate::ui;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write this scope [default: user, and local where that is not enough]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Show the diff and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Accepted for scripts; this command never asks
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn disable(args: &Args, places: &Places) -> Result<()> {
+    if args.dry_run {
+        return write::write(Flags { dry_run: true, yes: true }, || switch::plan_off(places, args.scope, &[]))
+            .map(drop);
+    }
+    throw_switch(args.scope, places)?;
+    let sources = Sources::read(places);
+    let managed =
+        sources.hooks().iter().filter(|it| it.source.origin == Origin::Managed && it.state == State::Active).count();
+    let Some(off) = switch::off(&sources) else {
+        let policy = sources.0.iter().find(|it| it.origin == Origin::Managed && it.setting(switch::KEY).is_some());
+        let cause = policy.map_or("no settings file that the client loads could be written".to_owned(), |source| {
+            format!("{} keeps them on, which only `claude --safe-mode` overrides", source.path.display())
+        });
+        bail!("hooks are still on: {cause}\nFor one session without hooks, start with {START_WITHOUT_HOOKS}");
+    };
+    ui::say(&format!("Hooks are off, by {}. Running sessions follow within seconds.", off.describe()));
+    ui::say("Your guards and the status line are off too. `hookctl enable-all` puts everything back.");
+    ui::say(&match managed {
+        0 => "Managed hooks would still run; there are none.".to_owned(),
+        _ => {
+            format!("Still running: {}, which only your organisation can turn off.", ui::count(managed, "managed hook"))
+        }
+    });
+    ui::say(&format!("If you are still locked out, start with {START_WITHOUT_HOOKS}"));
+    Ok(())
+}
+
+/// The usual road, except that nothing stops it: not a held lock, not a broken history, not one unwritable file.
+fn throw_switch(scope: Option<Scope>, places: &Places) -> Result<()> {
+    let lock = store::lock(Duration::from_secs(2));
+    let mut unwritable: Vec<PathBuf> = Vec::new();
+    for _ in 0..10 {
+        let plan = switch::plan_off(places, scope, &unwritable)?;
+        let written = match lock.as_ref().map(|lock| store::commit(&plan, lock)) {
+            Ok(Ok(written)) => written,
+            _ => plan.changes().all(|change| {
+                let result = store::stage([change].into_iter()).and_then(store::Staged::put_in_place);
+                result
+                    .inspect_err(|error| ui::warn(&format!("{error:#}")))
+                    .map_err(|_| unwritable.push(change.path.clone()))
+                    .is_ok()
+            }),
+        };
+        if written {
+            write::show(&plan);
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub fn enable(args: &Args, places: &Places) -> Result<()> {
+    let outcome = write::write(Flags { dry_run: args.dry_run, yes: true }, || switch::plan_on(places, args.scope))?;
+    match (outcome, switch::off(&Sources::read(places))) {
+        (Outcome::DryRun, _) => {}
+        (Outcome::Written, None) => ui::say("Hooks are on again."),
+        (Outcome::Unchanged, None) => ui::say("No change: hooks are on."),
+        (_, Some(off)) => {
+            ui::warn(&format!("hooks are still off, by {}; to change that, {}", off.describe(), off.way_out()))
+        }
+    }
+    Ok(())
+}

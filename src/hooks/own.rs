@@ -1,0 +1,81 @@
+//! Templates of the user's own: a folder with a manifest and an executable.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Code, Setup, Template, built_in};
+use crate::catalog::manifest::{FILE_NAME, from_toml};
+use crate::catalog::{Manifest, entry, options};
+use crate::protocol::{Verdict, event};
+use crate::settings::store::mode_of;
+use crate::{files, process, suggest};
+
+pub fn load(folder: &Path) -> Result<Template> {
+    let path = folder.join(FILE_NAME);
+    let text = files::read_text(&path)?;
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    ensure!(entry::is_name(&name), "`{name}` cannot name a hook; rename the folder to letters, digits, - and _");
+    ensure!(built_in(&name).is_err(), "`{name}` is the name of a built-in hook; rename the folder");
+    let manifest = from_toml(&text).and_then(validated).with_context(|| format!("bad manifest {}", path.display()))?;
+    let executable = folder.join(manifest.run.as_deref().unwrap_or_default());
+    Ok(Template { name, manifest, code: Code::Own { folder: folder.to_owned(), executable } })
+}
+
+fn validated(manifest: Manifest) -> Result<Manifest> {
+    ensure!(manifest.run.is_some(), "`run` must name the executable");
+    ensure!(manifest.timeout > 0, "`timeout` must be at least 1");
+    ensure!(!manifest.entries.is_empty(), "`entries` must name at least one event");
+    for entry in &manifest.entries {
+        let name = &entry.event;
+        ensure!(event::is_known(name), "there is no event `{name}`; {}", suggest::hint(name, event::names()));
+        entry.when.keys().try_for_each(|key| options::spec(&manifest, key).map(drop))?;
+    }
+    Ok(manifest)
+}
+
+pub fn check(executable: &Path) -> Result<Vec<String>> {
+    let name = executable.display();
+    let bytes = files::read(executable, u64::MAX).with_context(|| format!("cannot read {name}"))?;
+    ensure!(mode_of(executable).is_some_and(|mode| mode & 0o111 != 0), "{name} is not executable; run chmod +x on it");
+    let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    ensure!(
+        !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
+        "{name} has CRLF line ends; save it with LF"
+    );
+    Ok(Vec::new())
+}
+
+/// The executable speaks the client's protocol. What the client would silently take for consent is an error here.
+pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, input: &[u8]) -> Result<Verdict> {
+    // Through the shell, which on Windows is what understands a `#!` line.
+    let mut command: Command = process::shell(r#"exec "$0""#);
+    command.arg(executable).env("HOOKCTL_OPTIONS", serde_json::to_string(setup.options.all())?);
+    for (key, value) in setup.options.all() {
+        let text = match value {
+            serde_json::Value::String(text) => text.clone(),
+            serde_json::Value::Array(_) => setup.options.list(key).join("\n"),
+            other => other.to_string(),
+        };
+        command.env(format!("HOOKCTL_OPTION_{}", key.to_uppercase().replace('-', "_")), text);
+    }
+    let name = executable.display();
+    let output = process::run(&mut command, input, manifest.deadline().mul_f32(0.95));
+    let output =
+        output.with_context(|| format!("cannot start {name}"))?.with_context(|| format!("{name} took too long"))?;
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
+    match output.status.code() {
+        Some(0) if stdout.is_empty() => Ok(Verdict::Pass),
+        Some(0) => {
+            let is_json = |text: &str| serde_json::from_str::<serde_json::Map<_, _>>(text).is_ok();
+            let means_json = stdout.starts_with('{')
+                || stdout.lines().last().is_some_and(|line| is_json(line) && line.contains("ecision\""));
+            ensure!(!means_json || is_json(&stdout), "{name} printed something other than one JSON object");
+            Ok(Verdict::Verbatim(stdout))
+        }
+        Some(2) if manifest.guard => Ok(Verdict::Block(stderr)),
+        _ => bail!("{name} failed ({}): {}", output.status, stderr.lines().last().unwrap_or_default()),
+    }
+}

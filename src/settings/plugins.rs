@@ -1,0 +1,58 @@
+//! The hook files of the plugins that settings enable.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Document, Origin, Places, Plan, Source};
+use crate::files;
+
+pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
+    let choices = settings.iter().filter_map(|source| source.setting("enabledPlugins")?.as_object()).flatten();
+    let enabled: BTreeMap<&String, bool> = choices.map(|(name, choice)| (name, *choice != false)).collect();
+    if enabled.is_empty() {
+        return Vec::new();
+    }
+    let installed = read_json(&places.config.join("plugins/installed_plugins.json"));
+    let mut sources = Vec::new();
+    for (name, _) in enabled.into_iter().filter(|(_, on)| *on) {
+        let Some(root) = root(&installed["plugins"][name], places) else { continue };
+        let origin = Origin::Plugin { name: name.clone(), root: root.clone() };
+        sources.extend(
+            hook_files(&root).into_iter().filter_map(|path| Source::read(origin.clone(), path, &Plan::default())),
+        );
+    }
+    sources
+}
+
+/// A plugin may be installed once for the user and once for each project.
+fn root(installs: &Value, places: &Places) -> Option<PathBuf> {
+    let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
+    let for_project =
+        installs.iter().find(|it| it["projectPath"].as_str().is_some_and(|path| places.project.starts_with(path)));
+    for_project.or(installs.first())?["installPath"].as_str().map(PathBuf::from)
+}
+
+/// `hooks/hooks.json`, and what the plugin's manifest adds: further files, or hooks of its own.
+fn hook_files(root: &Path) -> Vec<PathBuf> {
+    let manifest = root.join(".claude-plugin/plugin.json");
+    let declared = read_json(&manifest)["hooks"].clone();
+    let mut paths = vec![root.join("hooks/hooks.json")];
+    if declared.is_object() && declared.get("hooks").is_none() {
+        paths.push(manifest);
+    }
+    for name in
+        declared.as_array().map_or(std::slice::from_ref(&declared), Vec::as_slice).iter().filter_map(Value::as_str)
+    {
+        let path: PathBuf = root.join(name).components().collect();
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+fn read_json(path: &Path) -> Value {
+    files::read(path, files::SIZE_LIMIT).map(|bytes| Document::parse(&bytes).value).unwrap_or_default()
+}

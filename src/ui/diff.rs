@@ -1,0 +1,51 @@
+//! A planned write as a unified diff, with secrets masked.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use anstyle::Style;
+use similar::{ChangeTag, TextDiff};
+
+use super::{BOLD, CYAN, GREEN, RED, masked_file, printable};
+use crate::files;
+use crate::settings::Plan;
+use crate::settings::plan::{Change, Role};
+
+pub fn render(plan: &Plan) -> String {
+    plan.changes().filter(|change| change.role != Role::Private).map(render_file).collect()
+}
+
+fn render_file(change: &Change) -> String {
+    let path = change.path.to_string_lossy();
+    let mut output = String::new();
+    let mut line = |style: Style, text: &str| {
+        let _ = writeln!(output, "{style}{}{style:#}", printable(text));
+    };
+    for (sign, side) in [("---", &change.before), ("+++", &change.after)] {
+        line(BOLD, &format!("{sign} {}", if side.is_some() { &path } else { "/dev/null" }));
+    }
+    if let Some(mode) = change.mode {
+        line(CYAN, &format!("new mode {mode:o}"));
+    }
+    let [before, after] = [&change.before, &change.after]
+        .map(|side| masked_file(&files::decode_lossy(side.as_deref().unwrap_or_default())));
+    // Past the timeout the diff is still right, only not the shortest.
+    let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(&before, &after);
+    let shows_line_ends = before.contains('\r') && !after.is_empty() && !after.contains('\r');
+    for hunk in diff.unified_diff().iter_hunks() {
+        line(CYAN, &hunk.header().to_string());
+        for row in hunk.iter_changes() {
+            let style = match row.tag() {
+                ChangeTag::Delete => RED,
+                ChangeTag::Insert => GREEN,
+                ChangeTag::Equal => Style::new(),
+            };
+            let ends: &[char] = if shows_line_ends { &['\n'] } else { &['\r', '\n'] };
+            line(style, &format!("{}{}", row.tag(), row.value().trim_end_matches(ends)));
+            if row.missing_newline() {
+                line(Style::new(), r"\ No newline at end of file");
+            }
+        }
+    }
+    output
+}
