@@ -1,0 +1,56 @@
+use serde_json::json;
+
+use crate::support::Sandbox;
+use crate::{PROJECT, USER, id_of, listed};
+
+#[test]
+fn hooks_come_back_in_their_places_in_any_order() {
+    let sandbox = Sandbox::new();
+    let handlers = ["a", "b", "c"].map(|name| json!({"type": "command", "command": name, "timeout": 3}));
+    let settings = json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": handlers}, {"hooks": [{"type": "command", "command": "d"}]}]}});
+    sandbox.write(PROJECT, settings.to_string());
+    for (off, on) in [("abc", "abc"), ("cba", "cab"), ("bdca", "bacd"), ("ca", "ca")] {
+        for name in off.chars() {
+            sandbox.hookctl(&format!("disable {} --yes", id_of(&sandbox, &name.to_string()))).exits(0);
+        }
+        assert_eq!(listed(&sandbox).iter().filter(|row| row["state"] == "disabled").count(), off.len());
+        assert_eq!(sandbox.read(PROJECT).matches("\"type\"").count(), 4 - off.len());
+        for name in on.chars() {
+            sandbox.hookctl(&format!("enable {} --yes", id_of(&sandbox, &name.to_string()))).exits(0);
+        }
+        assert_eq!(sandbox.read(PROJECT), settings.to_string());
+    }
+    assert!(!sandbox.path(".claude/hookctl").exists());
+}
+
+#[test]
+fn a_disabled_built_in_can_be_enabled_added_or_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(USER, "{\n  \"model\": \"opus\"\n}\n");
+    sandbox.add("secret-guard");
+    let installed = sandbox.read(USER);
+    for back in ["enable", "add"] {
+        sandbox.hookctl("disable secret-guard --yes").exits(0);
+        sandbox.hookctl("disable secret-guard --yes").exits(0).says("No change");
+        assert!(!sandbox.read(USER).contains("secret-guard"));
+        sandbox.hookctl(&format!("{back} secret-guard --yes")).exits(0);
+        assert_eq!(sandbox.read(USER), installed);
+    }
+    sandbox.hookctl("disable secret-guard --yes").exits(0);
+    sandbox.hookctl("remove secret-guard --yes").exits(0);
+    assert_eq!(sandbox.read(USER), "{\n  \"model\": \"opus\"\n}\n");
+    assert!(listed(&sandbox).is_empty());
+}
+
+#[test]
+fn a_hook_comes_back_after_its_group_was_deleted_and_never_enters_git() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add("--event PostToolUse --matcher Edit --command true --scope project");
+    let (id, settings) = (id_of(&sandbox, "true"), sandbox.read_json(PROJECT));
+    sandbox.hookctl(&format!("disable {id} --yes")).exits(0);
+    std::fs::remove_file(sandbox.path(PROJECT)).unwrap();
+    assert_eq!(sandbox.sh("git status --porcelain").stdout, "");
+    sandbox.hookctl(&format!("enable {id} --yes")).exits(0);
+    assert_eq!(sandbox.read_json(PROJECT), settings);
+}

@@ -1,0 +1,154 @@
+//! The npm release of Claude Code, run in a sandbox with a dummy key against the stand-in.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::stand_in::StandIn;
+use super::{Output, Sandbox};
+
+pub struct Client<'a> {
+    sandbox: &'a Sandbox,
+    program: PathBuf,
+    stand_in: StandIn,
+}
+
+/// One run of the client.
+pub struct Turn {
+    pub requests: Vec<Value>,
+    /// Every string of every request, unescaped, one a line.
+    pub sent: String,
+    pub output: Output,
+}
+
+impl Turn {
+    #[track_caller]
+    pub fn sends(self, text: &str) -> Turn {
+        assert!(
+            self.sent.contains(text),
+            "{text:?} was not sent; results {:?}\n{}",
+            self.tool_results(),
+            self.output.text()
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn withholds(self, text: &str) -> Turn {
+        assert!(
+            !self.sent.contains(text),
+            "{text:?} was sent; results {:?}\n{}",
+            self.tool_results(),
+            self.output.text()
+        );
+        self
+    }
+
+    /// The client printed this for the user.
+    #[track_caller]
+    pub fn shows(mut self, text: &str) -> Turn {
+        self.output = self.output.says(text);
+        self
+    }
+
+    /// What the model was told of each tool call, in order, and whether it was flagged as an error.
+    pub fn tool_results(&self) -> Vec<(String, bool)> {
+        let messages = self.requests.last().and_then(|request| request["messages"].as_array()).into_iter().flatten();
+        let blocks = messages.filter_map(|message| message["content"].as_array()).flatten();
+        blocks
+            .filter(|block| block["type"] == "tool_result")
+            .map(|it| (strings(&it["content"]), it["is_error"] == true))
+            .collect()
+    }
+}
+
+fn strings(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text}\n"),
+        Value::Array(items) => items.iter().map(strings).collect(),
+        Value::Object(members) => members.values().map(strings).collect(),
+        _ => String::new(),
+    }
+}
+
+impl<'a> Client<'a> {
+    /// `None` where there is no npm; the test has then said that it is skipped.
+    ///
+    /// As root on Linux this moves the test's thread to a network of its own, so start a test's servers after it.
+    pub fn start(sandbox: &'a Sandbox) -> Option<Client<'a>> {
+        Client::of_version(sandbox, hookctl::protocol::CLIENT_VERSION)
+    }
+
+    pub fn of_version(sandbox: &'a Sandbox, version: &str) -> Option<Client<'a>> {
+        let program = super::have("npm").then(|| install(version))?;
+        #[cfg(target_os = "linux")]
+        leave_the_network();
+        Some(Client { sandbox, program, stand_in: StandIn::start() })
+    }
+
+    pub fn prompt(&self, text: &str) -> Turn {
+        self.run(text, &[], &[])
+    }
+
+    /// The model answers with each of `tools` in turn, all of them allowed.
+    pub fn with_tools(&self, tools: &[(&str, Value)]) -> Turn {
+        let allowed = tools.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",");
+        self.run("go on", tools, &["--allowedTools", &allowed])
+    }
+
+    pub fn run(&self, prompt: &str, tools: &[(&str, Value)], arguments: &[&str]) -> Turn {
+        self.script(tools);
+        let output = self.sandbox.finish(self.command().arg("--print").args(arguments), prompt);
+        self.turn(output)
+    }
+
+    pub fn script(&self, tools: &[(&str, Value)]) {
+        self.stand_in.tape.lock().unwrap().script =
+            tools.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
+    }
+
+    /// Takes what was sent since the last turn.
+    pub fn turn(&self, output: Output) -> Turn {
+        let requests = std::mem::take(&mut self.stand_in.tape.lock().unwrap().requests);
+        Turn { sent: requests.iter().map(strings).collect(), requests, output }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = self.sandbox.command(&self.program);
+        command.env("SHELL", self.sandbox.env.get("SHELL").map_or("/bin/bash", String::as_str));
+        command.env("CLAUDE_CODE_TMPDIR", &self.sandbox.env["TMPDIR"]).env("ANTHROPIC_BASE_URL", self.stand_in.url());
+        command.envs([
+            ("ANTHROPIC_API_KEY", "dummy"),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            ("DISABLE_AUTOUPDATER", "1"),
+        ]);
+        command
+    }
+}
+
+fn install(version: &str) -> PathBuf {
+    let prefix = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("client-{version}"));
+    fs::create_dir_all(&prefix).unwrap();
+    let lock = File::create(prefix.join("lock")).unwrap();
+    lock.lock().unwrap();
+    if !prefix.join("installed").exists() {
+        let mut npm = Command::new("npm");
+        npm.args(["install", "--silent", "--no-audit", "--prefix"])
+            .arg(&prefix)
+            .arg(format!("@anthropic-ai/claude-code@{version}"));
+        assert!(npm.status().unwrap().success(), "npm could not install the client");
+        fs::write(prefix.join("installed"), "").unwrap();
+    }
+    prefix.join("node_modules/.bin/claude")
+}
+
+#[cfg(target_os = "linux")]
+fn leave_the_network() {
+    if rustix::process::geteuid().is_root() {
+        // SAFETY: only the network is unshared, not the table of open files.
+        unsafe { rustix::thread::unshare_unsafe(rustix::thread::UnshareFlags::NEWNET) }.expect("a network namespace");
+        assert!(Command::new("ip").args(["link", "set", "lo", "up"]).status().expect("ip, of iproute2").success());
+    }
+}
