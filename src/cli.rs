@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{self, Usage};
+use crate::hooks::privacy::shell_output;
 use crate::hooks::runner;
 use crate::settings::Places;
 use crate::ui;
@@ -47,6 +48,16 @@ enum Command {
     Undo(commands::undo::Args),
     /// Show recent runs of hookctl's hooks
     Log(commands::log::Args),
+    /// Search files or standard input for what the guards would stop
+    Scan(commands::scan::Args),
+    /// What the guards' trap calls as a shell exits: redacts the file that is standard output
+    #[command(hide = true)]
+    RedactOutput {
+        #[arg(long)]
+        config: PathBuf,
+        #[arg(long)]
+        has_writers: bool,
+    },
     /// What the installed entries call: the hook protocol on standard input and output
     #[command(override_usage = "hookctl run <NAME> --scope <SCOPE> [--config <DIR>] [--template <DIR>] [--fail-open]")]
     Run {
@@ -90,6 +101,10 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::EnableAll(args) => commands::disable_all::enable(&args, &places()?),
         Command::Undo(args) => commands::undo::run(&args),
         Command::Log(args) => commands::log::run(&args),
+        Command::Scan(args) => return commands::scan::run(&args, places().ok().as_ref()),
+        Command::RedactOutput { config, has_writers } => {
+            shell_output::redact(&Places::of_hook(Some(config))?, has_writers)
+        }
         Command::Run { entry } => return run(&entry),
     };
     done.map(|()| ExitCode::SUCCESS)

@@ -48,6 +48,26 @@ pub fn decode_lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Line numbers for offsets that only grow, in one pass over the text.
+pub struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        LineCounter { text: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    pub fn at(&mut self, offset: usize) -> usize {
+        let offset = offset.clamp(self.offset, self.text.len());
+        self.line += memchr::memchr_iter(b'\n', &self.text[self.offset..offset]).count();
+        self.offset = offset;
+        self.line
+    }
+}
+
 /// How a text file was saved, so that it can be saved that way again.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Encoding {

@@ -3,7 +3,7 @@
 use std::env;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -34,20 +34,10 @@ pub fn shell(line: &str) -> Command {
 
 /// Runs `command` with `input` and collects its output. `None` means that it was killed at the deadline.
 pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Result<Option<Output>> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
-        let input = input.to_vec();
-        // A child may exit without reading its input.
-        thread::spawn(move || stdin.write_all(&input));
-    }
+    let mut child = start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), input)?;
     let stdout = child.stdout.take().map(read_in_background);
     let stderr = child.stderr.take().map(read_in_background);
-    let Some(status) = child.wait_timeout(deadline)? else {
-        kill(&mut child);
-        return Ok(None);
-    };
+    let Some(status) = wait(&mut child, deadline)? else { return Ok(None) };
     let until = Instant::now() + PIPE_GRACE;
     let collect = |chunks: Receiver<Vec<u8>>| {
         let next = || chunks.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
@@ -74,10 +64,32 @@ fn read_in_background(pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     receiver
 }
 
-/// Ends the child and whatever it started. It may have just exited by itself, so errors mean nothing.
-fn kill(child: &mut Child) {
+/// Like [`run`], for a program that stays behind in the background, as clipboard programs do.
+pub fn feed(command: &mut Command, input: &[u8], deadline: Duration) -> io::Result<Option<ExitStatus>> {
+    wait(&mut start(command.stdout(Stdio::null()).stderr(Stdio::null()), input)?, deadline)
+}
+
+fn start(command: &mut Command, input: &[u8]) -> io::Result<Child> {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
-    let _ = child.kill();
-    let _ = child.wait();
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let mut child = command.stdin(Stdio::piped()).spawn()?;
+    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
+        let input = input.to_vec();
+        // A child may exit without reading its input.
+        thread::spawn(move || stdin.write_all(&input));
+    }
+    Ok(child)
+}
+
+/// At the deadline, ends the child and whatever it started. It may have just exited, so errors in that mean nothing.
+fn wait(child: &mut Child, deadline: Duration) -> io::Result<Option<ExitStatus>> {
+    let status = child.wait_timeout(deadline)?;
+    if status.is_none() {
+        #[cfg(unix)]
+        let _ =
+            rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+        let _ = child.kill();
+        let _ = child.wait();
+    }
+    Ok(status)
 }

@@ -5,13 +5,15 @@
 //! It is in shell form because older clients ignore `args`, and carries its own answer for a missing program
 //! because they ignore `onFailure` too.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::manifest::{EntrySpec, Manifest};
 use crate::protocol::handler::Handler;
 use crate::protocol::{START_WITHOUT_HOOKS, Verdict, event};
-use crate::settings::Scope;
+use crate::settings::{Places, Scope};
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct Entry {
@@ -77,6 +79,19 @@ impl Entry {
         (is_hookctl && verb == "run").then(|| Entry::from_arguments(program, arguments).ok())?
     }
 
+    /// The folder of the settings file that holds the entry. A local one may be at the git root.
+    pub fn folder(&self, places: &Places) -> PathBuf {
+        match self.scope {
+            Scope::User => places.config.clone(),
+            Scope::Project => places.project.join(".claude"),
+            Scope::Local => {
+                let folders = places.folders(Scope::Local);
+                let with_options = folders.iter().find(|folder| Scope::Local.options_file(folder, &self.name).exists());
+                with_options.or(folders.last()).cloned().unwrap_or_default()
+            }
+        }
+    }
+
     pub fn fails_closed(&self, manifest: &Manifest) -> bool {
         manifest.guard && !self.fail_open
     }
@@ -101,7 +116,7 @@ impl Entry {
         let mut handler = json!({"type": "command", "command": command, "timeout": manifest.timeout});
         if spec.is_async {
             handler["async"] = true.into();
-        } else if fails_closed && !matches!(spec.event.as_str(), event::SESSION_START | event::STOP) {
+        } else if fails_closed && event::can_be_stopped(&spec.event) {
             handler["onFailure"] = "block".into();
         }
         Ok(handler)

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Options;
+use crate::files::LineCounter;
 use crate::settings::Scope;
 
 pub const FILE_NAME: &str = "hook.toml";
@@ -132,7 +133,6 @@ impl Manifest {
 /// An error names the line but does not quote it, since it may list words that must not reach the model.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-        anyhow!("line {}: {}", memchr::memchr_iter(b'\n', before).count() + 1, error.message())
+        anyhow!("line {}: {}", LineCounter::new(text).at(error.span().map_or(0, |span| span.start)), error.message())
     })
 }

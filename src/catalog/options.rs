@@ -10,7 +10,7 @@ use crate::protocol::json::is_blank;
 use crate::{files, suggest};
 
 /// Every value has the type that the manifest gives it; an option without a value reads as empty.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options(Map<String, Value>);
 
 impl Options {

@@ -17,7 +17,7 @@ use crate::catalog::program::{Program, for_command};
 use crate::catalog::{Entry, Options};
 use crate::detect::{self, Detector};
 use crate::hooks::runner::{TRIAL_ANSWER, TRIAL_EVENT};
-use crate::hooks::{Code, Setup, Template};
+use crate::hooks::{Code, Setup, Template, privacy};
 use crate::protocol::handler::{self, Handler};
 use crate::protocol::json::child;
 use crate::protocol::matcher;
@@ -114,7 +114,10 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
             targets.push(target);
         }
         let sources = Sources::after(&plan, places);
-        if plan.changes().next().is_some() && (!flags.yes || flags.dry_run) {
+        plan.notes.dedup();
+        if plan.changes().next().is_none() {
+            plan.notes.clear();
+        } else if !flags.yes || flags.dry_run {
             let intent = |(request, target): (&Request, &Target)| {
                 format!("{} goes to {}.", request.template.name, target.describe(places))
             };
@@ -274,7 +277,7 @@ fn keep_secret_out(assignment: &mut Assignment, hook: &str) -> Result<Option<Str
     let secrets = Detector::secrets(&[], &[])?.find(value);
     let is_whole = |finding: &detect::Finding| finding.range == (0..value.len());
     if key == "allow"
-        && hook != "command-guard"
+        && privacy::is_guard(hook)
         && (secrets.iter().any(is_whole) || Detector::personal(&[], &[])?.find(value).iter().any(is_whole))
     {
         *value = detect::fingerprint(value);

@@ -8,6 +8,7 @@ mod install;
 pub mod list;
 pub mod log;
 pub mod remove;
+pub mod scan;
 mod select;
 pub mod show;
 pub mod undo;

@@ -82,6 +82,7 @@ impl Template {
 }
 
 /// One installation of a hook.
+#[derive(Clone)]
 pub struct Setup {
     pub scope: Scope,
     pub options: Options,

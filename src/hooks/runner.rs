@@ -14,8 +14,8 @@ use super::{Code, Setup, Template, record};
 use crate::catalog::Entry;
 use crate::catalog::entry::way_out;
 use crate::files::MEGABYTE;
-use crate::protocol::{Payload, Verdict, event};
-use crate::settings::{Places, Scope};
+use crate::protocol::{Payload, Verdict, event, tool_response};
+use crate::settings::Places;
 
 /// The most input that a hook takes.
 pub const INPUT_LIMIT: u64 = 64 * MEGABYTE;
@@ -45,9 +45,9 @@ pub fn run(arguments: &[String]) -> Result<std::convert::Infallible> {
             (Entry { fail_open: arguments.iter().any(|word| word == "--fail-open"), ..entry }, Err(error))
         }
     };
-    let site = locate(&entry);
+    let site = Places::of_hook(entry.config.as_ref().map(PathBuf::from)).map(|places| (entry.folder(&places), places));
     let template = match &site {
-        Ok((places, folder)) => Template::of(&entry, places, folder)?,
+        Ok((folder, places)) => Template::of(&entry, places, folder)?,
         Err(_) => Template::built_in(&entry.name)?,
     };
     let call =
@@ -69,23 +69,8 @@ pub fn run(arguments: &[String]) -> Result<std::convert::Infallible> {
     }
 }
 
-/// The folder of the settings file that holds the entry. A local one may be at the git root.
-fn locate(entry: &Entry) -> Result<(Places, PathBuf)> {
-    let places = Places::of_hook(entry.config.as_ref().map(PathBuf::from))?;
-    let folder = match entry.scope {
-        Scope::User => places.config.clone(),
-        Scope::Project => places.project.join(".claude"),
-        Scope::Local => {
-            let folders = places.folders(Scope::Local);
-            let with_options = folders.iter().find(|folder| Scope::Local.options_file(folder, &entry.name).exists());
-            with_options.or(folders.last()).cloned().unwrap_or_default()
-        }
-    };
-    Ok((places, folder))
-}
-
 impl Call {
-    fn judge(&'static self, site: Result<(Places, PathBuf)>) -> Result<Verdict> {
+    fn judge(&'static self, site: Result<(PathBuf, Places)>) -> Result<Verdict> {
         let mut input = Vec::with_capacity(64 * 1024);
         io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut input).context("cannot read its input")?;
         let payload = parse(&input).inspect_err(|_| {
@@ -106,7 +91,7 @@ impl Call {
             // A large prompt would otherwise be held twice.
             input = Vec::new();
         }
-        let (places, folder) = site?;
+        let (folder, places) = site?;
         self.template.run(&Setup::read(&self.template, self.entry.scope, &places, &folder)?, payload, &input)
     }
 
@@ -118,10 +103,14 @@ impl Call {
 
     fn fail(&self, error: &anyhow::Error) -> ! {
         let cause = format!("{} could not do its job: {error:#}", self.entry.name);
-        let verdict = if self.entry.fails_closed(&self.template.manifest) {
-            Verdict::Block(format!("{cause}\n`hookctl doctor` says more. {}", way_out()))
-        } else {
-            Verdict::Notice(cause)
+        let lockout = format!("{cause}\n`hookctl doctor` says more. {}", way_out());
+        let verdict = match self.payload.get() {
+            _ if !self.entry.fails_closed(&self.template.manifest) => Verdict::Notice(cause),
+            Some(payload) if payload.event == event::POST_TOOL_USE => {
+                let response = tool_response::withheld(&payload.tool_response);
+                Verdict::ReplaceOutput { response, notice: Some(lockout), context: None }
+            }
+            _ => Verdict::Block(lockout),
         };
         self.answer(verdict, Some(format!("{error:#}").chars().take(300).collect()))
     }

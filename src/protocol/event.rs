@@ -6,6 +6,8 @@ pub const PROMPT_SUBMIT: &str = "UserPromptSubmit";
 pub const PROMPT_EXPANSION: &str = "UserPromptExpansion";
 pub const PRE_TOOL_USE: &str = "PreToolUse";
 pub const POST_TOOL_USE: &str = "PostToolUse";
+pub const TOOL_FAILURE: &str = "PostToolUseFailure";
+pub const TOOL_BATCH: &str = "PostToolBatch";
 pub const PERMISSION_REQUEST: &str = "PermissionRequest";
 pub const PRE_SKILL_SHELL: &str = "PreSkillShellCommand";
 pub const PRE_COMPACT: &str = "PreCompact";
@@ -30,7 +32,7 @@ const TRIGGER: Subject = Subject::Field("trigger", &["manual", "auto"]);
 const EVENTS: [(&str, Subject); 35] = [
     (PRE_TOOL_USE, Subject::Tool),
     (POST_TOOL_USE, Subject::Tool),
-    ("PostToolUseFailure", Subject::Tool),
+    (TOOL_FAILURE, Subject::Tool),
     (PERMISSION_REQUEST, Subject::Tool),
     ("PermissionDenied", Subject::Tool),
     (SESSION_START, Subject::Field("source", &["startup", "resume", "clear", "compact", "fork"])),
@@ -50,7 +52,7 @@ const EVENTS: [(&str, Subject); 35] = [
     ("ElicitationResult", Subject::Field("mcp_server_name", &[])),
     ("FileChanged", Subject::Field("file_path", &[])),
     (PROMPT_SUBMIT, Subject::Ignored),
-    ("PostToolBatch", Subject::Ignored),
+    (TOOL_BATCH, Subject::Ignored),
     (STOP, Subject::Ignored),
     ("TeammateIdle", Subject::Ignored),
     ("TaskCreated", Subject::Ignored),
@@ -95,4 +97,9 @@ pub fn default_timeout(event: &str) -> Duration {
         "SessionEnd" => 1_500,
         _ => 600_000,
     })
+}
+
+/// Whether a guard's block stops anything. On the last two it would keep the model working instead.
+pub fn can_be_stopped(event: &str) -> bool {
+    !matches!(event, SESSION_START | TOOL_FAILURE | STOP | "SubagentStop")
 }

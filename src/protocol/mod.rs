@@ -7,7 +7,9 @@ pub mod keys;
 pub mod matcher;
 pub mod payload;
 pub mod schema;
+pub mod tool_response;
 pub mod verdict;
+pub mod version;
 
 pub use payload::Payload;
 pub use verdict::Verdict;

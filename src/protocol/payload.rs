@@ -15,16 +15,20 @@ pub struct Payload {
     #[serde(rename = "hook_event_name")]
     pub event: String,
     pub session_id: String,
+    /// Set inside a subagent.
+    pub agent_id: String,
     pub transcript_path: PathBuf,
     /// Follows the model's `cd`.
     pub cwd: PathBuf,
     pub permission_mode: String,
     prompt: Option<String>,
     pub command_name: String,
+    pub command_args: String,
     pub custom_instructions: Option<String>,
     pub tool_name: String,
     pub tool_input: Value,
     pub tool_response: Value,
+    pub error: String,
     pub message: String,
     pub notification_type: String,
     pub source: String,
@@ -59,6 +63,11 @@ impl Payload {
     /// Whether the client wrote this prompt itself, to report on a background command or a subagent.
     pub fn is_task_notification(&self) -> bool {
         self.prompt().starts_with("<task-notification>")
+    }
+
+    /// The file that the tool call reads or changes.
+    pub fn file_argument(&self) -> Option<&str> {
+        self.tool_argument("file_path").or_else(|| self.tool_argument("notebook_path"))
     }
 
     /// A text argument of the tool call, such as `command` or `file_path`.

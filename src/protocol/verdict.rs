@@ -19,7 +19,7 @@ pub enum Verdict {
     /// Runs the tool with other arguments. Permission rules still judge the call.
     ReplaceInput(Value),
     /// Gives the model another tool result, which must have the original's shape.
-    ReplaceOutput { response: Value, notice: String },
+    ReplaceOutput { response: Value, notice: Option<String>, context: Option<String> },
     /// A bell or a notification escape, which the client writes to its terminal.
     Terminal(String),
     /// The answer of a user's own template, passed on as it is.
@@ -53,11 +53,7 @@ impl Verdict {
             Verdict::Notice(notice) => json!({"systemMessage": notice}),
             Verdict::Terminal(sequence) => json!({"terminalSequence": sequence}),
             Verdict::Context { text, notice } => {
-                let mut answer = json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}});
-                if let Some(notice) = notice {
-                    answer["systemMessage"] = notice.into();
-                }
-                answer
+                with_notice(json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}), notice)
             }
             Verdict::Ask(reason) => permission("ask", reason),
             Verdict::Block(reason) => match event {
@@ -65,20 +61,29 @@ impl Verdict {
                     "hookSpecificOutput": {"hookEventName": event, "suppressOriginalPrompt": true}}),
                 event::PRE_TOOL_USE | event::PRE_SKILL_SHELL => permission("deny", reason),
                 // A block would send the result at once; stopping the turn holds it back.
-                event::POST_TOOL_USE => json!({"continue": false, "stopReason": reason}),
-                // The first cannot be blocked, and a block of the second would keep the model working.
-                event::SESSION_START | event::STOP => json!({"systemMessage": reason}),
+                event::POST_TOOL_USE | event::TOOL_BATCH => json!({"continue": false, "stopReason": reason}),
+                _ if !event::can_be_stopped(event) => json!({"systemMessage": reason}),
                 _ => json!({"decision": "block", "reason": reason}),
             },
             Verdict::ReplaceInput(input) => {
                 json!({"hookSpecificOutput": {"hookEventName": event, "updatedInput": input}})
             }
-            Verdict::ReplaceOutput { response, notice } => {
-                let mut answer = json!({"systemMessage": notice, "hookSpecificOutput": {"hookEventName": event}});
+            Verdict::ReplaceOutput { response, notice, context } => {
+                let mut answer = json!({"hookSpecificOutput": {"hookEventName": event}});
                 answer["hookSpecificOutput"]["updatedToolOutput"] = response;
-                answer
+                if let Some(context) = context {
+                    answer["hookSpecificOutput"]["additionalContext"] = context.into();
+                }
+                with_notice(answer, notice)
             }
         };
         answer.to_string()
     }
+}
+
+fn with_notice(mut answer: Value, notice: Option<String>) -> Value {
+    if let Some(notice) = notice {
+        answer["systemMessage"] = notice.into();
+    }
+    answer
 }

@@ -6,7 +6,7 @@ pub mod history;
 pub mod parked;
 pub mod places;
 pub mod plan;
-mod plugins;
+pub mod plugins;
 pub mod repository;
 pub mod sources;
 mod splice;

@@ -10,20 +10,26 @@ use crate::files;
 
 pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
     let choices = settings.iter().filter_map(|source| source.setting("enabledPlugins")?.as_object()).flatten();
-    let enabled: BTreeMap<&String, bool> = choices.map(|(name, choice)| (name, *choice != false)).collect();
+    let enabled: BTreeMap<&str, bool> = choices.map(|(name, choice)| (name.as_str(), *choice != false)).collect();
     if enabled.is_empty() {
         return Vec::new();
     }
-    let installed = read_json(&places.config.join("plugins/installed_plugins.json"));
     let mut sources = Vec::new();
-    for (name, _) in enabled.into_iter().filter(|(_, on)| *on) {
-        let Some(root) = root(&installed["plugins"][name], places) else { continue };
-        let origin = Origin::Plugin { name: name.clone(), root: root.clone() };
-        sources.extend(
-            hook_files(&root).into_iter().filter_map(|path| Source::read(origin.clone(), path, &Plan::default())),
-        );
+    for origin in installed(places, |name| enabled.get(name) == Some(&true)) {
+        let Origin::Plugin { root, .. } = &origin else { continue };
+        let read = |path| Source::read(origin.clone(), path, &Plan::default());
+        sources.extend(hook_files(root).into_iter().filter_map(read));
     }
     sources
+}
+
+/// The installed plugins whose `name@marketplace` is wanted.
+pub fn installed(places: &Places, is_wanted: impl Fn(&str) -> bool) -> Vec<Origin> {
+    let registry = read_json(&places.config.join("plugins/installed_plugins.json"));
+    let wanted = registry["plugins"].as_object().into_iter().flatten().filter(|(name, _)| is_wanted(name));
+    wanted
+        .filter_map(|(name, installs)| Some(Origin::Plugin { name: name.clone(), root: root(installs, places)? }))
+        .collect()
 }
 
 /// A plugin may be installed once for the user and once for each project.

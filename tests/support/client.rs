@@ -1,10 +1,11 @@
 //! The npm release of Claude Code, run in a sandbox with a dummy key against the stand-in.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, ChildStdout, Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::stand_in::StandIn;
 use super::{Output, Sandbox};
@@ -104,6 +105,19 @@ impl<'a> Client<'a> {
         self.turn(output)
     }
 
+    /// One client process that takes several prompts, as a conversation at the terminal does.
+    pub fn chat(&self, allowed_tools: &str) -> Chat<'_> {
+        let mut command = self.command();
+        command.args(["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]);
+        let mut process = command
+            .args(["--allowedTools", allowed_tools])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Chat { client: self, lines: BufReader::new(process.stdout.take().unwrap()).lines(), process }
+    }
+
     pub fn script(&self, tools: &[(&str, Value)]) {
         self.stand_in.tape.lock().unwrap().script =
             tools.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
@@ -125,6 +139,36 @@ impl<'a> Client<'a> {
             ("DISABLE_AUTOUPDATER", "1"),
         ]);
         command
+    }
+}
+
+pub struct Chat<'a> {
+    client: &'a Client<'a>,
+    process: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Chat<'_> {
+    pub fn say(&mut self, prompt: &str, tools: &[(&str, Value)]) -> Turn {
+        self.client.script(tools);
+        let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
+        writeln!(self.process.stdin.as_mut().unwrap(), "{message}").unwrap();
+        let mut stdout = String::new();
+        for line in self.lines.by_ref() {
+            let event: Value = serde_json::from_str(&line.unwrap()).unwrap();
+            stdout += &strings(&event);
+            if event["type"] == "result" {
+                break;
+            }
+        }
+        self.client.turn(Output { code: None, stdout, stderr: String::new() })
+    }
+}
+
+impl Drop for Chat<'_> {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        let _ = self.process.wait();
     }
 }
 

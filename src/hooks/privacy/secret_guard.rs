@@ -1,27 +1,19 @@
 //! Keeps credentials off the wire.
 
-use anyhow::Result;
-
+use super::guard::Kind;
 use crate::detect::Detector;
-use crate::hooks::{BuiltIn, Setup};
-use crate::protocol::{Payload, Verdict};
+use crate::hooks::BuiltIn;
 
 pub const HOOK: BuiltIn = BuiltIn {
-    name: "secret-guard",
+    name: KIND.name,
     manifest: include_str!("../../../templates/secret-guard/hook.toml"),
-    run,
-    check: |setup| detector(setup).map(|_| Vec::new()),
+    run: |setup, payload| super::run(&KIND, setup, payload),
+    check: |setup| super::check(&KIND, setup),
 };
 
-fn detector(setup: &Setup) -> Result<Detector> {
-    Ok(Detector::secrets(&setup.options.list("patterns"), &setup.options.list("allow"))?)
-}
-
-fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
-    Ok(match detector(setup)?.find(payload.prompt()).first() {
-        Some(finding) => {
-            Verdict::Block(format!("secret-guard blocked this prompt: it holds a {}. Take it out.", finding.kind))
-        }
-        None => Verdict::Pass,
-    })
-}
+pub const KIND: Kind = Kind {
+    name: "secret-guard",
+    tag: Some("[allow-secret]"),
+    detector: |setup, _| Ok(Detector::secrets(&setup.options.list("patterns"), &setup.options.list("allow"))?),
+    is_grave: |finding| finding.certain,
+};

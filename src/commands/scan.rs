@@ -1,0 +1,132 @@
+//! `hookctl scan`
+
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use crate::detect::{self, Class, Detector, Finding};
+use crate::files::{self, Encoding, LineCounter, MEGABYTE};
+use crate::hooks::privacy::Guard;
+use crate::hooks::runner::INPUT_LIMIT;
+use crate::settings::{Places, Sources};
+use crate::ui;
+use crate::ui::MASK;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files or folders [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print the text with each finding replaced by ****
+    #[arg(long)]
+    mask: bool,
+    /// Search only as this guard does [default: secret-guard, pii-guard, and word-guard where it is installed]
+    #[arg(long, value_name = "NAME", value_parser = ["secret-guard", "pii-guard", "word-guard"])]
+    guard: Vec<String>,
+    /// Print JSON
+    #[arg(long, conflicts_with = "mask")]
+    json: bool,
+}
+
+pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
+    let detectors = detectors(&args.guard, places)?;
+    let (mut rows, mut lines, mut count) = (Vec::new(), String::new(), 0);
+    for path in inputs(&args.files)? {
+        let bytes = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let (bytes, text) = searchable(&bytes);
+        let findings = detect::find_all(&detectors, &text);
+        count += findings.len();
+        if args.mask {
+            // A closed pipe is the reader's choice.
+            let _ = io::stdout().write_all(&masked(&bytes, &findings));
+            continue;
+        }
+        let (mut counter, file) = (LineCounter::new(&text), path.to_string_lossy());
+        for Finding { range, kind, class, certain } in findings {
+            let (line, fingerprint) = (counter.at(range.start), detect::fingerprint(&text[range.clone()]));
+            if args.json {
+                let class = match class {
+                    Class::Secret => "secret",
+                    Class::Personal => "personal",
+                    Class::Word => "word",
+                };
+                rows.push(json!({"file": file, "line": line, "start": range.start, "end": range.end, "kind": kind,
+                    "class": class, "certain": certain, "fingerprint": fingerprint}));
+            } else {
+                lines += &format!("{}:{line}: {kind} {fingerprint}\n", ui::printable(&file));
+            }
+        }
+    }
+    if args.json {
+        ui::print_json(&json!({"findings": rows}))?;
+    }
+    ui::print(&lines);
+    Ok(ExitCode::from(u8::from(count > 0)))
+}
+
+/// Installed guards search with their options; the first two also where they are not installed.
+fn detectors(asked: &[String], places: Option<&Places>) -> Result<Vec<Detector>> {
+    let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
+    let mut guards =
+        places.map(|places| Guard::configured(&Sources::read(places), places)).transpose()?.unwrap_or_default();
+    guards.retain(|guard| is_asked(guard.kind.name));
+    let lacks = |name: &str| is_asked(name) && !guards.iter().any(|guard| guard.kind.name == name);
+    ensure!(asked.is_empty() || !lacks("word-guard"), "word-guard is not installed here, so it has no words");
+    let mut detectors = Vec::new();
+    detectors.extend(lacks("secret-guard").then(|| Detector::secrets(&[], &[])).transpose()?);
+    detectors.extend(lacks("pii-guard").then(|| Detector::personal(&[], &[])).transpose()?);
+    detectors.extend(guards.into_iter().map(|guard| guard.detector));
+    Ok(detectors)
+}
+
+/// A folder stands for all files in it, hidden and ignored ones too, since that is where keys lie.
+fn inputs(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut paths = if arguments.is_empty() { vec!["-".into()] } else { Vec::new() };
+    for argument in arguments {
+        if !argument.is_dir() {
+            paths.push(argument.clone());
+            continue;
+        }
+        let mut walk = ignore::WalkBuilder::new(argument);
+        walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
+        for entry in walk.build() {
+            paths.extend(
+                Some(entry?)
+                    .filter(|entry| entry.file_type().is_some_and(|it| it.is_file()))
+                    .map(ignore::DirEntry::into_path),
+            );
+        }
+    }
+    Ok(paths)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    if path != "-" {
+        return Ok(files::read(path, INPUT_LIMIT)?);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= INPUT_LIMIT, "it is larger than the limit of {} MB", INPUT_LIMIT / MEGABYTE);
+    Ok(bytes)
+}
+
+/// The bytes to print, and a text with the same offsets, so that masking loses no byte that is not UTF-8.
+fn searchable(bytes: &[u8]) -> (Cow<'_, [u8]>, Cow<'_, str>) {
+    if Encoding::of(bytes) == Encoding::Utf16Le || bytes.starts_with(&[0xFE, 0xFF]) {
+        let text = files::decode_lossy(bytes);
+        return (text.as_bytes().to_vec().into(), text);
+    }
+    let patched =
+        || bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"   "[..chunk.invalid().len()]]).collect::<String>();
+    (bytes.into(), str::from_utf8(bytes).map_or_else(|_| patched().into(), Cow::from))
+}
+
+fn masked(bytes: &[u8], findings: &[Finding]) -> Vec<u8> {
+    let starts = [0].into_iter().chain(findings.iter().map(|finding| finding.range.end));
+    let ends = findings.iter().map(|finding| finding.range.start).chain([bytes.len()]);
+    starts.zip(ends).map(|(start, end)| &bytes[start..end]).collect::<Vec<_>>().join(MASK.as_bytes())
+}

@@ -1,0 +1,26 @@
+//! Releases of the client, and what each brought.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub type Version = [u32; 3];
+
+/// The first release seen to send no changes of `.env` and key files.
+pub const SPARES_SECRET_STORES: Version = [2, 1, 358];
+
+/// Fields of a handler, each with the last release seen to ignore it.
+pub const FIELDS_IGNORED_UP_TO: [(&str, Version); 2] = [("args", [2, 1, 138]), ("onFailure", [2, 1, 240])];
+
+/// The version that `text` starts with.
+pub fn parse(text: &str) -> Option<Version> {
+    let digits = text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').next()?;
+    digits.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok()
+}
+
+/// The release that began a transcript. Payloads do not name it.
+pub fn of_transcript(path: &Path) -> Option<Version> {
+    let mut head = Vec::new();
+    path.is_file().then(|| File::open(path))?.ok()?.take(256 * 1024).read_to_end(&mut head).ok()?;
+    parse(String::from_utf8_lossy(&head).split_once(r#","version":""#)?.1)
+}

@@ -1,0 +1,201 @@
+//! What the client sends along with a prompt.
+
+use serde_json::json;
+
+use crate::support::{Client, Sandbox, token};
+use crate::{ADDRESS, bash, closes, read, reason, with_env_file};
+
+#[test]
+fn a_mentioned_file() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    closes(&sandbox, &client, |client| client.prompt("check @.env")).shows(".env:2");
+    client.prompt("check @.env#L3").sends("PORT=80");
+    client.prompt("[allow-secret] check @.env").sends(&token(1));
+    sandbox.add("secret-guard --set allow_paths=*.env");
+    client.prompt("check @.env").sends(&token(1));
+}
+
+#[test]
+fn mentions_are_read_as_the_client_reads_them() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let forms = [
+        "@{}",
+        "@{}を見て",
+        "a。@{}",
+        "a、@{}、",
+        "を@{}",
+        "」@{}",
+        "@{},",
+        "@{},x",
+        "@{}'s",
+        "x@{}",
+        "(@{})",
+        "`@{}`",
+        "`a @{} b`",
+        "@\"{}\"",
+        "@'{}'",
+        "@./{}",
+        "@../project/{}",
+        "@{}:2",
+        "@{}#L1",
+        "@{}#L2",
+        "@{}#L1-2",
+        "@{}#L3-9",
+        "@{}#x",
+        "@{}#L0",
+        "@{}#L1-L1",
+        "@\"{}#L1\"",
+        "@@{}",
+        "@{}/",
+        "```\n@{}\n```",
+    ];
+    let mut prompts = Vec::new();
+    for (seed, form) in (0..).zip(forms) {
+        sandbox.write(format!("f{seed}.txt"), format!("one\n{}\nthree\n", token(seed)));
+        prompts.push(form.replace("{}", &format!("f{seed}.txt")));
+    }
+    let sent = client.prompt(&prompts.join("\n\n")).sent;
+    sandbox.add("secret-guard");
+    for (seed, prompt) in (0..).zip(&prompts) {
+        assert_eq!(!sandbox.fire_prompt("secret-guard", prompt).is_null(), sent.contains(&token(seed)), "{prompt}");
+    }
+}
+
+#[test]
+fn devices_pipes_huge_files_and_odd_text_neither_hang_nor_block() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard");
+    sandbox.sh("mkfifo pipe CLAUDE.md; truncate -s 8G huge").exits(0);
+    assert!(sandbox.fire_prompt("secret-guard", "@pipe @/dev/zero @/dev/stdin @huge @. @~ @\0x").is_null());
+    let pieces = ["@", "\"", "#", "L", "-", "1", "0", " ", "。", "é", "😀", "a", "\n", "99999999999999999999"];
+    for seed in 0..5000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text: String = (0..random.usize(..700)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        assert!(
+            hookctl::hooks::privacy::mentions::parse(&text)
+                .all(|mention| !mention.path.is_empty() && *mention.lines.start() > 0)
+        );
+    }
+}
+
+#[test]
+fn a_file_that_a_command_or_a_skill_mentions() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write(".claude/commands/ops/check.md", "Check @.env");
+    sandbox.write("~/.claude/commands/open.md", "Open @$ARGUMENTS");
+    sandbox.write(".claude/skills/audit/SKILL.md", "---\ndescription: audits\n---\nAudit @${CLAUDE_PROJECT_DIR}/.env");
+    for prompt in ["/ops:check", "/open .env", "/audit"] {
+        closes(&sandbox, &client, |client| client.prompt(prompt)).shows(".env:2");
+    }
+    closes(&sandbox, &client, |client| client.with_tools(&[("Skill", json!({"skill": "audit"}))]))
+        .sends("denied this call");
+}
+
+#[test]
+fn inline_shell_in_a_command() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write(".claude/commands/setup-info.md", "Settings: !`cat .env`");
+    closes(&sandbox, &client, |client| client.run("/setup-info", &[], &["--allowedTools", "Bash"]))
+        .sends("GITHUB=[REDACTED:");
+}
+
+#[test]
+fn instruction_files() {
+    let files = [
+        "CLAUDE.md",
+        "../CLAUDE.local.md",
+        "~/.claude/CLAUDE.md",
+        ".claude/rules/a/b.md",
+        "AGENTS.md",
+        "docs/imported.txt",
+    ];
+    for file in files {
+        let sandbox = Sandbox::new();
+        let Some(client) = Client::start(&sandbox) else { return };
+        sandbox.write(file, format!("# Notes\n\nUse {}.\n", token(1)));
+        if file.starts_with("docs") {
+            sandbox.write(".claude/CLAUDE.md", "See @../docs/imported.txt");
+        }
+        closes(&sandbox, &client, |client| client.prompt("hello")).shows(":3 (").shows("hookctl disable-all");
+    }
+}
+
+#[test]
+fn instructions_stop_work_only_for_the_unmistakable() {
+    let sandbox = with_env_file();
+    sandbox.add("secret-guard pii-guard");
+    sandbox.write(
+        "CLAUDE.md",
+        format!("Ask {ADDRESS}. Local db password = Xq7vb2Lm9Tz4. Never open `@.env`.\n```\n@.env\n```\n"),
+    );
+    assert!(
+        sandbox.fire_prompt("secret-guard", "hello").is_null() && sandbox.fire_prompt("pii-guard", "hello").is_null()
+    );
+    sandbox.write("CLAUDE.md", token(1));
+    assert!(reason(&sandbox.fire_prompt("secret-guard", "hello")).is_some());
+    sandbox.write_json(".claude/settings.json", &json!({"claudeMdExcludes": ["**/project/CLAUDE.md"]}));
+    assert!(sandbox.fire_prompt("secret-guard", "hello").is_null());
+}
+
+#[test]
+fn mended_instructions_that_the_client_still_remembers() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("secret-guard");
+    sandbox.write("CLAUDE.md", token(1));
+    let mut chat = client.chat("Read");
+    chat.say("hello", &[]).withholds(&token(1));
+    sandbox.write("CLAUDE.md", "all mended");
+    chat.say("hello", &[]).withholds(&token(1)).shows("before it was mended");
+    chat.say("/clear", &[]);
+    chat.say("hello", &[]).withholds(&token(1)).sends("all mended");
+}
+
+#[test]
+fn instructions_in_a_subfolder() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write("api/CLAUDE.md", token(1));
+    sandbox.write("api/src/main.txt", "plain");
+    closes(&sandbox, &client, |client| client.with_tools(&[read(&sandbox, "api/src/main.txt")])).sends("CLAUDE.md:1");
+    closes(&sandbox, &client, |client| client.with_tools(&[bash("cat api/src/main.txt")]));
+    closes(&sandbox, &client, |client| client.prompt("see @api/src/main.txt"));
+}
+
+#[test]
+fn a_change_to_a_file_that_the_model_edited() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let write = ("Write", json!({"file_path": sandbox.path("config.yaml"), "content": "a: 1\n"}));
+    let (fresh, append) = (|| sandbox.sh("rm -f config.yaml"), "sleep 0.1; cat .env >> config.yaml");
+    closes(&sandbox, &client, |client| {
+        fresh();
+        client.with_tools(&[write.clone(), bash(append)])
+    });
+    closes(&sandbox, &client, |client| {
+        fresh();
+        let mut chat = client.chat("Write");
+        chat.say("set it up", std::slice::from_ref(&write));
+        sandbox.sh(append);
+        chat.say("I filled it in", &[]);
+        chat.say("I filled it in", &[]).sends("I filled it in")
+    });
+
+    // This client keeps the changes of `.env` to itself, so the turn need not halt.
+    let edit = ("Edit", json!({"file_path": sandbox.path(".env"), "old_string": "=80", "new_string": "=81"}));
+    let tools = [read(&sandbox, ".env"), edit, bash("sleep 0.1; echo A=1 >> .env; echo $((6*7))y")];
+    client.with_tools(&tools).withholds(&token(1)).sends("42y");
+
+    // Far from any finding, a change goes through.
+    let content = format!("key: {}\n{}", token(1), "line\n".repeat(20));
+    sandbox.write("config.yaml", content);
+    let edit = ("Edit", json!({"file_path": sandbox.path("config.yaml"), "old_string": "key:", "new_string": "name:"}));
+    client
+        .with_tools(&[read(&sandbox, "config.yaml"), edit, bash("sleep 0.1; echo $((6*7))x >> config.yaml")])
+        .withholds(&token(1))
+        .sends("42x");
+}
