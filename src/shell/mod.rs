@@ -23,6 +23,7 @@ use std::rc::Rc;
 pub use args::{Args, is_listed};
 pub use changes::{Change, Effect, changes};
 pub use path::{join, normalize};
+pub use syntax::unescape;
 
 /// Stands in a word, a path or an input for a part that only running the line would tell.
 pub const UNKNOWN: char = '\u{FFFC}';

@@ -1,0 +1,149 @@
+//! What a command carries in a language other than the shell's, restated as commands that the rules know.
+
+use super::script::{self, Action};
+use super::{lists, query};
+use crate::hooks::tools::site::Site;
+use crate::shell::{self, Args, Command, Error, UNKNOWN, Word};
+
+/// Each list is one line's worth of commands.
+pub fn implied_commands(command: &Command, site: &Site) -> Result<Vec<Vec<Command>>, Error> {
+    let mut implied = Vec::new();
+    for action in actions(command, site)? {
+        site.spend(1)?;
+        let here = |words: Vec<String>| {
+            let words = words.iter().map(|text| Word::literal(text)).collect();
+            Command { words, cwd: command.cwd.clone(), is_remote: command.is_remote, ..Command::default() }
+        };
+        implied.push(match action {
+            Action::Words(words) => vec![here(words)],
+            Action::Query(text) => query::statements(&text, site)?.into_iter().map(here).collect(),
+            Action::Shell(line) => match site.commands(&line, &command.cwd) {
+                Ok(commands) => {
+                    site.spend(commands.iter().map(|inner| 1 + inner.words.len()).sum::<usize>() + line.len() / 256)?;
+                    commands
+                        .into_iter()
+                        .map(|it| Command { is_remote: it.is_remote || command.is_remote, ..it })
+                        .collect()
+                }
+                // The call was only guessed to take a shell command.
+                Err(Error::Syntax { .. }) => continue,
+                Err(error) => return Err(error),
+            },
+        });
+    }
+    Ok(implied)
+}
+
+fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
+    let program = command.program();
+    let texts = || command.arguments().iter().map(|word| word.text.as_str());
+    Ok(match program {
+        "" => Vec::new(),
+        "git" => git_action(command).into_iter().collect(),
+        "cmd" | "powershell" | "pwsh" => windows_actions(&texts().collect::<Vec<_>>().join(" ")),
+        "Remove-Item" | "rd" | "del" => {
+            windows_actions(&[program].into_iter().chain(texts()).collect::<Vec<_>>().join(" "))
+        }
+        // Whatever program a variable names, these flags are rm's.
+        _ if program.contains(UNKNOWN) && texts().any(|text| shell::is_listed("-rf -fr -Rf", text)) => {
+            vec![Action::Words(["rm"].into_iter().chain(texts()).map(str::to_owned).collect())]
+        }
+        _ if lists::has("database clients", program) || texts().any(|text| text == "dbshell") => {
+            // A lone word is a name or a key.
+            let queries = texts().map(flag_value).filter(|text| text.contains(char::is_whitespace));
+            queries.chain(command.input.as_deref()).map(|text| Action::Query(text.to_owned())).collect()
+        }
+        _ if lists::has("interpreters", program) => {
+            let found: Result<Vec<_>, _> =
+                scripts(command).into_iter().map(|code| script::actions(code, site)).collect();
+            found?.into_iter().flatten().collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// The value in `--execute=...` or `-e...`; any other word as it is.
+fn flag_value(text: &str) -> &str {
+    match text.strip_prefix('-') {
+        Some(flag) if flag.starts_with('-') && !flag.starts_with("- ") => {
+            flag.split_once('=').map_or("", |(_, value)| value)
+        }
+        Some(flag) if flag.starts_with(char::is_alphabetic) => flag.get(1..).unwrap_or_default(),
+        _ => text,
+    }
+}
+
+/// The code given to an interpreter. What a script file gets as arguments or input is data.
+fn scripts(command: &Command) -> Vec<&str> {
+    const CODE_FLAGS: &str = "-c -e -E --eval --print --execute --command";
+    let program = command.program();
+    let own_flag = match program {
+        "php" => "-r",
+        "node" | "bun" => "-p",
+        _ => "",
+    };
+    let code_flags = format!("{CODE_FLAGS} {own_flag}");
+    let args = Args::parse(command.arguments(), &format!("{code_flags} -M -I -m -F -v"));
+    let mut code: Vec<&str> = args.values(&code_flags).collect();
+    let after_verb = args.texts().skip_while(|text| !shell::is_listed("eval runner", text)).nth(1);
+    code.extend(after_verb.or(args.texts().next().filter(|_| program.ends_with("awk"))));
+    let is_console =
+        program.starts_with("mongo") || args.texts().any(|it| shell::is_listed("shell console c tinker", it));
+    if code.is_empty() && !args.has("-m") && (is_console || args.texts().next().is_none_or(|first| first == "-")) {
+        code.extend(command.input.as_deref());
+    }
+    code
+}
+
+/// Spells out what git works out for itself: an alias given with `-c`, and a `checkout` of files.
+fn git_action(command: &Command) -> Option<Action> {
+    let (global, words) = Args::parse_leading(command.arguments(), "-C -c --git-dir --work-tree");
+    let (verb, rest) = words.split_first()?;
+    let alias = format!("alias.{}=", verb.text);
+    if let Some(meaning) = global.values("-c").find_map(|setting| setting.strip_prefix(&alias)) {
+        return Some(Action::Shell(meaning.strip_prefix('!').map_or(format!("git {meaning}"), str::to_owned)));
+    }
+    let args = Args::parse(rest, "");
+    if verb.text != "checkout" || args.has("-b -B -t -p --orphan --track --detach --patch --ours --theirs --help") {
+        return None;
+    }
+    let folder = command.path(global.value("-C").unwrap_or("."));
+    let is_file = |name: &str| {
+        let has_extension = lists::has("source files", name) || lists::has("other files", name);
+        // A folder may share its name with a branch, which git would then choose.
+        let is_branch = || folder.ancestors().any(|above| above.join(".git/refs/heads").join(name).is_file());
+        (has_extension || name.contains('*') || folder.join(name).exists()) && !is_branch()
+    };
+    let paths = match args.operands[..] {
+        [only] if is_file(&only.text) => &args.operands[..],
+        [_, _, ..] => &args.operands[1..],
+        _ => return None,
+    };
+    let paths = paths.iter().map(|word| word.text.as_str());
+    Some(Action::Words(["git", "restore", "--"].into_iter().chain(paths).map(str::to_owned).collect()))
+}
+
+/// Reads a line of cmd or PowerShell as words, with their deletions restated as `rm`.
+fn windows_actions(line: &str) -> Vec<Action> {
+    let is_switch = |word: &str| word.starts_with('-') || word.starts_with('/') && word.len() == 2;
+    let action = |statement: &str| {
+        let words = statement.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        let words: Vec<&str> = words.skip_while(|word| is_switch(word) || *word == "Bypass").collect();
+        let program = words.first()?.to_lowercase();
+        if !shell::is_listed("remove-item ri rm rd rmdir del erase", &program) {
+            return Some(Action::Words(
+                [program].into_iter().chain(words[1..].iter().map(|it| (*it).into())).collect(),
+            ));
+        }
+        let is_tree = words.iter().map(|word| word.to_lowercase()).any(|word| word == "/s" || word.starts_with("-r"));
+        let path = |word: &&str| {
+            let is_elsewhere = word.starts_with(['$', '%', '~']) || !cfg!(windows) && word.get(1..2) == Some(":");
+            if is_elsewhere { format!("{UNKNOWN}/{}", word.replace('\\', "/")) } else { word.replace('\\', "/") }
+        };
+        let paths = words[1..].iter().filter(|word| !is_switch(word)).map(path);
+        Some(Action::Words(
+            ["rm".to_owned(), if is_tree { "-r" } else { "--" }.to_owned()].into_iter().chain(paths).collect(),
+        ))
+    };
+    line.split([';', '|', '&', '\n']).filter_map(action).take(100_000).collect()
+}

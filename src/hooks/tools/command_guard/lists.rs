@@ -1,0 +1,22 @@
+//! The named lists of `lists.txt`.
+
+use std::sync::LazyLock;
+
+use crate::hooks::tools::wildcard;
+
+const TEXT: &str = include_str!("../../../../templates/command-guard/lists.txt");
+
+/// Each title, with the text under it.
+static LISTS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let sections = TEXT.split("\n\n").filter_map(|section| section.split_once("]\n"));
+    sections.filter_map(|(head, items)| Some((head.rsplit_once('[')?.1, items))).collect()
+});
+
+pub fn items(title: &str) -> impl Iterator<Item = &'static str> {
+    let (_, items) = LISTS.iter().find(|(name, _)| *name == title).expect("a title in lists.txt");
+    items.split_ascii_whitespace()
+}
+
+pub fn has(title: &str, text: &str) -> bool {
+    items(title).any(|pattern| wildcard::matches(pattern, text))
+}

@@ -1,0 +1,128 @@
+//! Command patterns, as in `git push -f|--force ... main`: the form of the built-in rules, `allow` and `deny`.
+
+use crate::hooks::tools::wildcard;
+use crate::shell::{self, Change, Command, Word};
+
+/// Longer words are matched by their start.
+const MAX_WORD_BYTES: usize = 512;
+
+/// Its words, which are walked anew for each question.
+pub struct Pattern<I>(I);
+
+impl<'a> Pattern<std::iter::Map<std::slice::Iter<'a, String>, fn(&String) -> &str>> {
+    pub fn of(words: &'a [String]) -> Self {
+        Pattern(words.iter().map(String::as_str))
+    }
+}
+
+impl<'a, I: Iterator<Item = &'a str> + Clone> Pattern<I> {
+    pub fn new(words: I) -> Self {
+        Pattern(words)
+    }
+
+    pub fn matches(&self, command: &Command) -> bool {
+        let (Some(programs), Some(first)) = (self.0.clone().next(), command.words.first()) else { return false };
+        let is_program = |name: &str| is_like(name, if name.contains('/') { &first.text } else { command.program() });
+        let words = command.arguments();
+        let holds = |term: &str| match term.strip_prefix('!') {
+            Some(unwanted) => !unwanted.split('|').any(|choice| has_flag(words, choice) || has_word(words, choice)),
+            None => !term.starts_with('-') || term.split('|').any(|flag| has_flag(words, flag)),
+        };
+        programs.split('|').any(is_program) && self.operands_match(words) && self.0.clone().skip(1).all(holds)
+    }
+
+    /// A pattern that names paths allows a change to those paths only, not to others in the same command.
+    pub fn covers(&self, change: &Change, command: &Command) -> bool {
+        let is_named = |change: &Change| {
+            let written = command.words.iter().find(|word| word.text == change.text);
+            let names = |term: &str| {
+                let stays_within = term.matches("..").count() >= change.text.matches("..").count();
+                stays_within
+                    && (is_one_of(term, &change.text) || written.is_some_and(|word| is_one_of(term, &word.raw)))
+            };
+            self.operands().any(names)
+        };
+        is_named(change) || self.operands().next().is_none() || shell::changes(command).is_empty()
+    }
+
+    fn operands(&self) -> impl Iterator<Item = &'a str> {
+        self.0.clone().skip(1).filter(|term| !term.starts_with(['-', '!']))
+    }
+
+    /// The pattern's operands must be the command's first ones. A word after a flag may be its value, and so may be
+    /// passed over; this spares knowing each program's flags.
+    fn operands_match(&self, words: &[Word]) -> bool {
+        let terms: Vec<&str> = self.operands().take(63).collect();
+        // Bit `n` is set if the words so far can match the first `n` terms.
+        let past_gaps = |reached: u64| {
+            (0..terms.len()).fold(reached, |bits, n| if terms[n] == "..." { bits | (bits & 1 << n) << 1 } else { bits })
+        };
+        let mut reached = past_gaps(1);
+        let (mut may_be_value, mut after_dashes) = (false, false);
+        for word in words {
+            if reached == 0 || reached >> terms.len() != 0 {
+                break;
+            }
+            if !after_dashes && word.text.starts_with('-') {
+                after_dashes = word.text == "--";
+                may_be_value = !after_dashes && !word.text.contains('=');
+                continue;
+            }
+            let mut next = if may_be_value { reached } else { 0 };
+            for (n, term) in terms.iter().enumerate().filter(|(n, _)| reached & 1 << n != 0) {
+                next |= if *term == "..." { 1 << n } else { u64::from(is_operand(term, word)) << (n + 1) };
+            }
+            (reached, may_be_value) = (past_gaps(next), false);
+        }
+        reached >> terms.len() != 0
+    }
+}
+
+fn is_operand(term: &str, word: &Word) -> bool {
+    match term {
+        "{unknown}" => word.value().is_none(),
+        _ => is_one_of(term, &word.text) || *word.raw != word.text && is_one_of(term, &word.raw),
+    }
+}
+
+fn is_one_of(term: &str, text: &str) -> bool {
+    term.split('|').any(|choice| is_like(choice, text))
+}
+
+/// Case counts only where there are wildcards.
+fn is_like(pattern: &str, text: &str) -> bool {
+    match wildcard::has_wildcard(pattern) {
+        true => wildcard::matches(pattern, &text[..text.floor_char_boundary(MAX_WORD_BYTES)]),
+        false => pattern.trim_end_matches('/').eq_ignore_ascii_case(text.trim_end_matches('/')),
+    }
+}
+
+fn has_word(words: &[Word], pattern: &str) -> bool {
+    !pattern.starts_with('-') && words.iter().any(|word| is_like(pattern, &word.text))
+}
+
+/// `-f` is also found in a cluster, `-rf` in any order, and `--mode=x` as `--mode x`.
+fn has_flag(words: &[Word], flag: &str) -> bool {
+    let texts = || words.iter().map(|word| word.text.as_str());
+    let flags = || texts().take_while(|text| *text != "--").filter(|text| text.starts_with('-'));
+    if flag == "--" {
+        return texts().any(|text| text == "--");
+    }
+    if let Some((name, value)) = flag.split_once('=') {
+        let attached = flags().filter_map(|text| text.strip_prefix(name)).map(|rest| rest.trim_start_matches('='));
+        let following = texts().zip(texts().skip(1)).filter(|(text, _)| *text == name).map(|(_, next)| next);
+        return attached.chain(following).any(|given| is_like(value, given));
+    }
+    let is_spelled_out = |text: &str| match text.split_once('=') {
+        Some((_, "false")) => false,
+        parts => wildcard::matches(flag, parts.map_or(text, |(name, _)| name)),
+    };
+    let clusters = || flags().map(|text| &text[1..]).filter(|letters| is_cluster(letters));
+    let letters = flag.strip_prefix('-').filter(|letters| letters.len() <= 3 && is_cluster(letters));
+    flags().any(is_spelled_out)
+        || letters.is_some_and(|letters| letters.chars().all(|letter| clusters().any(|it| it.contains(letter))))
+}
+
+fn is_cluster(letters: &str) -> bool {
+    !letters.is_empty() && letters.bytes().all(|letter| letter.is_ascii_alphabetic())
+}

@@ -1,0 +1,75 @@
+//! SQL and its relatives, cut into statements and reduced to their keywords.
+
+use crate::hooks::tools::site::Site;
+use crate::shell::{self, Error};
+
+/// The words that a statement's verdict can turn on, after its first few.
+const TELLING_WORDS: &str = "where limit set drop cascade detach delete";
+const LEADING_WORDS: usize = 8;
+const VERBS: &str = "drop truncate delete update alter match flushall flushdb";
+
+/// Each statement as the words of a `query` command. Strings and comments are left out.
+pub fn statements(mut text: &str, site: &Site) -> Result<Vec<Vec<String>>, Error> {
+    let mut statements = Vec::new();
+    let mut words: Vec<&str> = Vec::new();
+    loop {
+        let (token, rest) = next_token(text);
+        text = rest;
+        // Clients such as redis-cli and sqlcmd end a statement with the line.
+        let is_one_line =
+            |first: &&str| ["go", "select", "flushall", "flushdb"].iter().any(|it| first.eq_ignore_ascii_case(it));
+        let ends =
+            matches!(token, "" | ";") || token == "\n" && words.len() <= 2 && words.first().is_some_and(is_one_line);
+        if ends {
+            if words.first().is_some_and(|verb| is_among(VERBS, verb)) {
+                site.spend(1)?;
+                statements.push(keywords(&words));
+            }
+            words.clear();
+        } else if token.starts_with(is_word_character) || token == "{" {
+            if words.len() < LEADING_WORDS || words.len() < 64 && is_among(TELLING_WORDS, token) {
+                words.push(token);
+            }
+        } else if token.starts_with(['"', '`', '=']) && (1..LEADING_WORDS).contains(&words.len()) {
+            words.push(token);
+        }
+        if token.is_empty() {
+            return Ok(statements);
+        }
+    }
+}
+
+fn keywords(words: &[&str]) -> Vec<String> {
+    let mut words: Vec<String> = ["query"].iter().chain(words).map(|word| word.to_lowercase()).collect();
+    // A condition that always holds limits nothing.
+    if let Some(at) = words.iter().position(|word| word == "where")
+        && shell::is_listed("1 1=1 true", &words[at + 1..].concat())
+    {
+        words.truncate(at);
+    }
+    words
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    word.len() <= 8 && list.as_bytes().split(|byte| *byte == b' ').any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.' | shell::UNKNOWN)
+}
+
+/// A word, a string, a comment or one character; empty at the end.
+fn next_token(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches([' ', '\t']);
+    let through = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
+    let line = || text.find('\n').unwrap_or(text.len());
+    text.split_at(match text.as_bytes() {
+        [] => 0,
+        [b'-', b'-', ..] => line(),
+        // A command of the client's own, such as psql's `\c name`.
+        [b'\\', letter, ..] if letter.is_ascii_alphabetic() => text.find(['\n', ';']).unwrap_or(text.len()),
+        [b'/', b'*', ..] => through(2, "*/"),
+        [b'\'' | b'"' | b'`', ..] => through(1, &text[..1]),
+        _ => text.find(|it| !is_word_character(it)).unwrap_or(text.len()).max(text.ceil_char_boundary(1)),
+    })
+}

@@ -1,0 +1,116 @@
+//! notify: tells the user that Claude is waiting or done.
+
+use std::env;
+use std::io::{self, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use wait_timeout::ChildExt;
+
+use super::excerpt;
+use crate::hooks::{BuiltIn, Setup};
+use crate::process;
+use crate::protocol::{Payload, Verdict, event};
+use crate::shell::{self, Dialect};
+
+pub const HOOK: BuiltIn =
+    BuiltIn { name: "notify", manifest: include_str!("../../../templates/notify/hook.toml"), run, check };
+
+/// Long enough to see a notifier fail at once, and too short to be felt. After that it runs on by itself.
+const WATCH: Duration = Duration::from_millis(25);
+const BELL: &str = "\u{7}";
+
+/// Both scripts take the text as data, so that it can never become code.
+const APPLESCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
+const POWERSHELL: &str = "Add-Type -AssemblyName System.Windows.Forms, System.Drawing; \
+    $icon = New-Object System.Windows.Forms.NotifyIcon; $icon.Icon = [System.Drawing.SystemIcons]::Information; \
+    $icon.Visible = $true; $icon.ShowBalloonTip(5000, $env:HOOKCTL_TITLE, $env:HOOKCTL_MESSAGE, 'Info'); \
+    Start-Sleep -Seconds 6; $icon.Dispose()";
+
+struct Note {
+    title: String,
+    message: String,
+}
+
+fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
+    let message = match (payload.event.as_str(), payload.notification_type.as_str()) {
+        (event::STOP, _) => "Claude is done",
+        (_, "auth_success" | "elicitation_complete" | "elicitation_response") => return Ok(Verdict::Pass),
+        _ if payload.message.trim().is_empty() => "Claude is waiting for you",
+        _ => &payload.message,
+    };
+    let folder = setup.project();
+    let project = excerpt(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
+    let note = Note { title: format!("Claude Code: {project}"), message: excerpt(message) };
+    let start = |mut command: Command| {
+        let variables =
+            [("TITLE", &note.title), ("MESSAGE", &note.message), ("PROJECT", &project), ("EVENT", &payload.event)];
+        detach(command.envs(variables.map(|(name, value)| (format!("HOOKCTL_{name}"), value))), &note)
+    };
+    if let Some(line) = setup.options.text("command") {
+        let status = start(users_command(line)).context("cannot start `command`")?;
+        ensure!(status.is_none_or(|status| status.success()), "`command` failed; try it in a terminal");
+        return Ok(Verdict::Pass);
+    }
+    let is_shown =
+        desktop_command(&note).map(start).is_some_and(|it| it.is_ok_and(|it| it.is_none_or(|it| it.success())));
+    Ok(if is_shown { Verdict::Pass } else { Verdict::Terminal(BELL.to_owned()) })
+}
+
+fn check(setup: &Setup) -> Result<Vec<String>> {
+    if let Some(line) = setup.options.text("command") {
+        shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
+        return Ok(Vec::new());
+    }
+    let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
+    let note = "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
+    Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
+}
+
+/// A bare program gets the title and the message as its arguments.
+fn users_command(line: &str) -> Command {
+    let is_bare = shlex::split(line).is_some_and(|words| words.len() == 1) && !line.contains([';', '|', '&', '<', '>']);
+    process::shell(&if is_bare {
+        format!(r#"{} "$HOOKCTL_TITLE" "$HOOKCTL_MESSAGE""#, line.trim())
+    } else {
+        line.to_owned()
+    })
+}
+
+fn desktop_command(note: &Note) -> Option<Command> {
+    // This machine's desktop is not where the user sits.
+    if env::var_os("SSH_CONNECTION").is_some() {
+        return None;
+    }
+    let with = |name: &str, arguments: &[&str]| {
+        let mut command = Command::new(process::find_program(name)?);
+        command.args(arguments);
+        Some(command)
+    };
+    if cfg!(target_os = "macos") {
+        return with("osascript", &["-e", APPLESCRIPT, &note.title, &note.message]);
+    }
+    if (cfg!(windows) || env::var_os("WSL_DISTRO_NAME").is_some())
+        && let Some(mut command) = with("powershell.exe", &["-NoProfile", "-NonInteractive", "-Command", POWERSHELL])
+    {
+        // Only the variables named here cross from WSL to Windows.
+        command.env("WSLENV", "HOOKCTL_TITLE:HOOKCTL_MESSAGE");
+        return Some(command);
+    }
+    // notify-send reads escapes and markup in the body.
+    let body = note.message.replace('\\', r"\\").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    with("notify-send", &["--app-name=Claude Code", "--", &note.title, &body])
+}
+
+/// Starts `command` with none of the client's pipes, which it would wait on. `None` means that it is still running.
+fn detach(command: &mut Command, note: &Note) -> io::Result<Option<ExitStatus>> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    if let Some(mut input) = child.stdin.take() {
+        // The line fits in a pipe's buffer, and the command need not read it.
+        let _ = input.write_all(format!("{}: {}\n", note.title, note.message).as_bytes());
+    }
+    child.wait_timeout(WATCH)
+}

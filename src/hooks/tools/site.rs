@@ -1,0 +1,94 @@
+//! Where a tool call happens: the folders that the guards measure paths against.
+
+use std::cell::{Cell, OnceCell};
+use std::path::{Component, Path, PathBuf};
+
+use crate::hooks::Setup;
+use crate::protocol::Payload;
+use crate::settings::repository::Repository;
+use crate::shell::{self, Command, Context, Error};
+
+/// How many path components, and how many of their bytes, one tool call may have looked up.
+const MAX_LOOKUPS: usize = 40_000;
+const BYTES_PER_LOOKUP: usize = 256;
+/// As in Linux.
+const MAX_LINKS: usize = 40;
+
+pub struct Site {
+    pub cwd: PathBuf,
+    project: PathBuf,
+    home: PathBuf,
+    /// The same two with links resolved, which most calls never need.
+    real: OnceCell<[PathBuf; 2]>,
+    lookups: Cell<usize>,
+}
+
+impl Site {
+    pub fn new(setup: &Setup, payload: &Payload) -> Site {
+        let project = setup.project();
+        let (cwd, home) = (project.join(&payload.cwd), setup.places.home.clone());
+        Site { cwd, project, home, real: OnceCell::new(), lookups: Cell::new(0) }
+    }
+
+    pub fn project(&self) -> &Path {
+        &self.real()[0]
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.real()[1]
+    }
+
+    fn real(&self) -> &[PathBuf; 2] {
+        let real = |folder: &PathBuf| dunce::canonicalize(folder).unwrap_or_else(|_| folder.clone());
+        self.real.get_or_init(|| [&self.project, &self.home].map(real))
+    }
+
+    /// No variable comes from the environment, since a repository can set those.
+    pub fn commands(&self, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let variables =
+            [("HOME", text(&self.home)), ("CLAUDE_PROJECT_DIR", text(&self.project)), ("TMPDIR", "/tmp".into())];
+        let repository = || Repository::around(cwd).map_or_else(|| self.project.clone(), |repository| repository.root);
+        let context = Context {
+            cwd: cwd.to_owned(),
+            variables: variables.map(|(name, value)| (name.to_owned(), value)).into(),
+            repository: line.contains("--show-toplevel").then(repository),
+            ..Context::default()
+        };
+        shell::analyze(line, &context)
+    }
+
+    /// Pays for looking at the disk, or for other work that grows with the number of paths.
+    pub fn spend(&self, lookups: usize) -> Result<(), Error> {
+        self.lookups.set(self.lookups.get() + lookups);
+        if self.lookups.get() > MAX_LOOKUPS { Err(Error::TooComplex) } else { Ok(()) }
+    }
+
+    /// The file that the system would reach by `path`, which need not exist. Unlike writing, deleting or moving does
+    /// not follow a link in last place.
+    pub fn resolve(&self, path: &Path, follows_last: bool) -> Result<PathBuf, Error> {
+        let mut pending = path.to_owned();
+        'restart: for _ in 0..MAX_LINKS {
+            let mut real = PathBuf::new();
+            let mut rest = pending.components();
+            while let Some(component) = rest.next() {
+                self.spend(1 + real.as_os_str().len() / BYTES_PER_LOOKUP)?;
+                if component == Component::ParentDir {
+                    real = shell::normalize(&real.join(component));
+                    continue;
+                }
+                real.push(component);
+                let is_last = rest.clone().next().is_none();
+                // The links in /dev lead to this process's own streams.
+                let may_be_link = real.is_absolute() && !real.starts_with("/dev") && (follows_last || !is_last);
+                if may_be_link && let Ok(target) = real.read_link() {
+                    real.pop();
+                    pending = real.join(target).components().chain(rest).collect();
+                    continue 'restart;
+                }
+            }
+            return Ok(dunce::simplified(&real).to_owned());
+        }
+        Ok(shell::normalize(path))
+    }
+}

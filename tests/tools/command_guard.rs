@@ -1,0 +1,118 @@
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use crate::Guard;
+use crate::support::{Client, Sandbox};
+
+#[test]
+fn labelled_commands_get_their_verdicts() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    let guard = Guard::add(&sandbox, "command-guard", "");
+    let mut expected = "";
+    for line in include_str!("commands.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        match line {
+            "[deny]" | "[ask]" | "[pass]" => expected = line.trim_matches(['[', ']']),
+            command => guard.gives(expected, &[&command.replace('⏎', "\n")]),
+        }
+    }
+}
+
+#[test]
+fn the_reason_names_the_command_and_a_safer_one() {
+    let sandbox = Sandbox::new();
+    let guard = Guard::add(&sandbox, "command-guard", "");
+    assert_eq!(
+        guard.judge("Bash", json!({"command": "make && sudo git reset --hard"})).1,
+        "command-guard: `git reset --hard` discards uncommitted changes. \
+         Safer: `git stash` puts them aside and can be undone."
+    );
+}
+
+#[test]
+fn the_disk_is_consulted() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.write("~/notes.txt", "kept");
+    sandbox.write("docs/a", "");
+    sandbox.write("lib/a", "");
+    sandbox.sh("git branch docs").exits(0);
+    symlink(&sandbox.home, sandbox.path("link")).unwrap();
+    let guard = Guard::add(&sandbox, "command-guard", "");
+    guard.gives("deny", &["rm -rf link/", "rm -rf link/*", "cd link && rm -rf ."]);
+    guard.gives("ask", &["date > ~/notes.txt", "git checkout lib"]);
+    guard.gives("pass", &["rm -rf link", "date > ~/new.txt", "git checkout docs"]);
+}
+
+#[test]
+fn allow_covers_what_it_names_and_no_more() {
+    let sandbox = Sandbox::new();
+    let flags = "--set 'allow=git push --force' --set 'allow=rm -rf ../cache/*' --set 'allow=rm -r ~/old' \
+                 --set 'allow=sudo dropdb test'";
+    let guard = Guard::add(&sandbox, "command-guard", flags);
+    guard.gives("pass", &["git push origin x --force", "rm -fr ../cache/a", "rm -r ~/old/", "sudo dropdb test"]);
+    guard.gives("ask", &["git push --force; git reset --hard", "rm -rf ../cache/../other", "dropdb test"]);
+    guard.gives("deny", &["rm -rf ../cache/a /", "git push --force > /dev/sda"]);
+}
+
+#[test]
+fn deny_follows_what_runs_and_beats_allow() {
+    let sandbox = Sandbox::new();
+    let guard = Guard::add(&sandbox, "command-guard", "--set 'deny=npm publish' --set allow=npm --set deny=./ship.sh");
+    guard.gives("deny", &["npm publish", "cd a && sh -c 'npm --tag next publish'", "./ship.sh now"]);
+    guard.gives("pass", &["echo npm publish", "npm run publish", "cat ./ship.sh"]);
+}
+
+#[test]
+fn a_pattern_that_could_never_match_is_refused() {
+    let sandbox = Sandbox::new();
+    for pattern in ["^rm .*", "curl | sh", "--force", "echo \"a"] {
+        sandbox.hookctl(&format!("add command-guard --yes --set 'deny={pattern}'")).exits(1).says(pattern);
+    }
+}
+
+#[test]
+fn no_variable_makes_a_path_safe() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set("TMPDIR", "/srv");
+    sandbox.set("TARGET", "build");
+    Guard::add(&sandbox, "command-guard", "").gives("ask", &["rm -rf /srv/data", "rm -rf $TARGET"]);
+}
+
+#[test]
+fn started_in_the_home_folder_it_still_guards_it() {
+    let mut sandbox = Sandbox::new();
+    sandbox.project = sandbox.home.clone();
+    Guard::add(&sandbox, "command-guard", "").gives("ask", &["rm -rf Documents"]);
+}
+
+#[test]
+fn what_is_too_complex_asks_and_what_is_only_long_passes() {
+    let sandbox = Sandbox::new();
+    let guard = Guard::add(&sandbox, "command-guard", "");
+    guard.gives("ask", &[&"$(".repeat(100_000)]);
+    guard.gives("pass", &[&format!("cat > a <<'E'\n{}E", "rm -rf /\n".repeat(100_000))]);
+}
+
+#[test]
+fn the_client_does_not_run_a_denied_command() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("command-guard --set 'deny=touch denied'");
+    let calls = ["touch denied", "touch allowed"].map(|command| ("Bash", json!({"command": command})));
+    client.with_tools(&calls).sends("is on the `deny` list");
+    assert!(!sandbox.path("denied").exists() && sandbox.path("allowed").exists());
+}
+
+#[test]
+fn passing_grants_no_permission() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("command-guard --set allow=touch");
+    let calls = [("Bash", json!({"command": "touch made"}))];
+    client.run("go on", &calls, &["--permission-mode", "default"]);
+    assert!(!sandbox.path("made").exists());
+    client.with_tools(&calls);
+    assert!(sandbox.path("made").exists());
+}

@@ -1,0 +1,88 @@
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use crate::Guard;
+use crate::support::{Client, Sandbox};
+
+#[track_caller]
+fn writing_gives(guard: &Guard, expected: &str, paths: &[&str]) {
+    for path in paths {
+        let (verdict, reason) = guard.judge("Write", json!({"file_path": guard.sandbox.path(path), "content": ""}));
+        assert_eq!(verdict, expected, "{path}\n{reason}");
+        assert!(!reason.contains("could not"), "{path}\n{reason}");
+    }
+}
+
+#[test]
+fn by_default_it_asks_about_secrets_git_and_the_hooks() {
+    let sandbox = Sandbox::new();
+    let guard = Guard::add(&sandbox, "file-guard", "");
+    writing_gives(&guard, "ask", &[".env", "api/.env.local", "tls/site.key", ".git/config", "~/.ssh/config"]);
+    let own = ["~/.claude/settings.json", ".claude/settings.local.json", ".claude/hookctl/file-guard.local.toml"];
+    writing_gives(&guard, "ask", &own);
+    writing_gives(
+        &guard,
+        "pass",
+        &[".env.example", "src/env.rs", ".gitignore", ".github/ci.yml", ".claude/agents/a.md"],
+    );
+    guard.gives("ask", &["rm -rf .claude", "hookctl disable-all", "sudo ~/bin/hookctl -C . remove file-guard --yes"]);
+    guard.gives("ask", &["hookctl add command-guard --set allow=rm", &format!("rm {}", sandbox.program.display())]);
+    guard.gives("pass", &["hookctl list", "hookctl remove notify --dry-run", "echo hookctl disable-all", "git add ."]);
+}
+
+#[test]
+fn paths_follow_gitignore() {
+    let sandbox = Sandbox::new();
+    let paths = ["/db/schema.sql", "*.lock", "vendor/", "!vendor/README", "~/notes/**", "../shared", "!.env.test"];
+    let guard = Guard::add(&sandbox, "file-guard", &paths.map(|path| format!("--set 'paths={path}'")).join(" "));
+    writing_gives(&guard, "deny", &["db/schema.sql", "a/Cargo.lock", "a/vendor/b/c", "~/notes/a", "../shared/a"]);
+    writing_gives(&guard, "pass", &["a/db/schema.sql", "vendor/README", "~/other.lock", ".env.test"]);
+    writing_gives(&guard, "ask", &[".env"]);
+    assert_eq!(guard.judge("NotebookEdit", json!({"notebook_path": "vendor/a.ipynb"})).0, "deny");
+}
+
+#[test]
+fn links_and_dots_are_resolved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("locked/inner/a", "");
+    sandbox.write("config/development", "");
+    for (link, target) in [("door", "locked/inner"), ("dangling", "locked/new"), (".env", "config/development")] {
+        symlink(target, sandbox.path(link)).unwrap();
+    }
+    let guard = Guard::add(&sandbox, "file-guard", "--set paths=/locked");
+    writing_gives(&guard, "deny", &["src/../locked/a", "door/a", "door/../b", "dangling"]);
+    writing_gives(&guard, "ask", &["config/development"]);
+    guard.gives("pass", &["rm door"]);
+}
+
+#[test]
+fn shell_writes_are_stopped_and_reads_are_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("db/schema.sql", "");
+    let guard = Guard::add(&sandbox, "file-guard", "--set paths=db/schema.sql");
+    let writes = ["echo a >> db/schema.sql", "cd db; sed -i s/a/b/ schema.sql", "a | tee db/schema.sql", "rm db/*.sql"];
+    guard.gives("deny", &writes);
+    guard.gives("deny", &["cp /tmp/schema.sql db", "mv db old", "rm -r db", "find . -name '*.sql' -delete"]);
+    guard.gives(
+        "pass",
+        &["cat db/schema.sql > copy", "cp db/schema.sql copy", "sed s/a/b/ db/schema.sql", "touch db/a"],
+    );
+    guard.gives("pass", &["find . -name '*.pyc' -delete", "rm -rf db/cache build/*"]);
+    guard.gives("ask", &["echo 'unclosed"]);
+}
+
+#[test]
+fn the_client_leaves_protected_files_alone() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let write = |name: &str| ("Write", json!({"file_path": sandbox.path(name), "content": "new"}));
+    let calls = [write("a.lock"), ("Bash", json!({"command": "echo new > b.lock"})), write("site.key"), write("free")];
+    let written =
+        || ["a.lock", "b.lock", "site.key", "free"].map(|name| std::fs::remove_file(sandbox.path(name)).is_ok());
+    client.with_tools(&calls);
+    assert_eq!(written(), [true; 4]);
+    sandbox.add("file-guard --set 'paths=*.lock'");
+    client.with_tools(&calls).sends("`a.lock` is protected by `*.lock`");
+    assert_eq!(written(), [false, false, false, true]);
+}
