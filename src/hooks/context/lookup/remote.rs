@@ -1,0 +1,177 @@
+//! Records from a command or a URL. The term travels as a variable or percent-encoded, so it is never syntax.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::hooks::Setup;
+use crate::hooks::context::fit::left_out;
+use crate::hooks::context::reply::Reply;
+use crate::hooks::context::shelf::Shelf;
+use crate::{files, process, ui};
+
+const PLACEHOLDER: &str = "{term}";
+const VARIABLE: &str = "HOOKCTL_TERM";
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// The most terms that one prompt asks for. They are asked for at once, so the timeout holds for all together.
+const TERM_LIMIT: usize = 8;
+
+/// Short of the deadline of the hook itself.
+const LONGEST_TIMEOUT: f64 = 7.0;
+
+pub struct Remote<'a> {
+    call: Call,
+    /// The command or the URL, as the user wrote it.
+    template: &'a str,
+    /// Where the command runs. For a user's hook that is never a repository, whose files it could run by mistake.
+    folder: PathBuf,
+    timeout: Duration,
+    cache: Duration,
+}
+
+enum Call {
+    Command,
+    Url,
+}
+
+impl<'a> Remote<'a> {
+    pub fn command(line: &'a str, setup: &Setup) -> Result<Remote<'a>> {
+        ensure!(process::shell(line).get_program() != "pwsh", "`command` needs Git Bash; install Git for Windows");
+        Remote::new(Call::Command, line, setup)
+    }
+
+    pub fn url(url: &'a str, setup: &Setup) -> Result<Remote<'a>> {
+        let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+        ensure!(matches!(scheme.as_deref(), Some("http" | "https")), "`url` must start with http:// or https://");
+        ensure!(
+            url.contains(PLACEHOLDER),
+            "`url` must hold {PLACEHOLDER}, as in https://example.com/foods/{PLACEHOLDER}"
+        );
+        Remote::new(Call::Url, url, setup)
+    }
+
+    fn new(call: Call, template: &'a str, setup: &Setup) -> Result<Remote<'a>> {
+        let seconds = |key| Duration::try_from_secs_f64(setup.options.number(key)?).ok();
+        let timeout = seconds("timeout").filter(|it| !it.is_zero() && it.as_secs_f64() <= LONGEST_TIMEOUT);
+        Ok(Remote {
+            call,
+            template,
+            folder: setup.path("."),
+            timeout: timeout
+                .with_context(|| format!("`timeout` must be above 0 and at most {LONGEST_TIMEOUT} seconds"))?,
+            cache: seconds("cache").context("`cache` must be 0 or more seconds")?,
+        })
+    }
+
+    pub fn ask(&self, terms: &[&str]) -> Reply {
+        let (asked, others) = terms.split_at(terms.len().min(TERM_LIMIT));
+        let mut reply = Reply::default();
+        thread::scope(|scope| {
+            let start = |term: &&'_ str| {
+                self.cached(term).ok_or_else(|| {
+                    let term = term.to_string();
+                    scope.spawn(move || self.fetch(&term))
+                })
+            };
+            let answers: Vec<_> = asked.iter().map(start).collect();
+            for (term, answer) in asked.iter().zip(answers) {
+                let record = answer.or_else(|fetching| fetching.join().unwrap_or_else(|_| Err(anyhow!("it crashed"))));
+                let part = record.map(|record| if record.is_empty() { record } else { format!("{term}: {record}") });
+                reply.add(part.with_context(|| format!("no record of `{term}`")));
+            }
+        });
+        if !others.is_empty() && !reply.parts.is_empty() {
+            reply.parts.push(left_out(others.len(), "more term"));
+        }
+        reply
+    }
+
+    fn key(&self, term: &str) -> String {
+        format!("{}\0{}\0{term}", self.folder.display(), self.template)
+    }
+
+    fn cached(&self, term: &str) -> Option<String> {
+        let (shelf, key) = (Shelf::of(super::HOOK.name).ok()?, self.key(term));
+        (shelf.age(&key)? < self.cache).then(|| shelf.get(&key))?
+    }
+
+    fn fetch(&self, term: &str) -> Result<String> {
+        let (mut command, subject) = match self.call {
+            Call::Command => (process::shell(&with_variable(self.template)), "the command"),
+            Call::Url => (
+                curl(&self.template.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?,
+                "the URL",
+            ),
+        };
+        command.env(VARIABLE, term).current_dir(&self.folder);
+        let output = process::run(&mut command, b"", self.timeout).with_context(|| format!("cannot call {subject}"))?;
+        let Some(output) = output else {
+            bail!("{subject} timed out after {} s; --set timeout=SECONDS allows more", self.timeout.as_secs_f32());
+        };
+        if !output.status.success() {
+            let complaint = ui::masked(&String::from_utf8_lossy(&output.stderr));
+            bail!("{subject} failed ({}) {:.200}", output.status, complaint.trim().lines().last().unwrap_or_default());
+        }
+        ensure!(
+            output.stdout.len() as u64 <= files::MEGABYTE,
+            "{subject} gave more than 1 MB; have it give one record"
+        );
+        let text = files::decode(&output.stdout, "its answer".as_ref())?;
+        // Masked here as well as on the way out, so that no secret rests in the cache.
+        let record = ui::masked(&text.trim().replace("\r\n", "\n"));
+        if !self.cache.is_zero() {
+            // Without a cache the answer is as good.
+            let _ = Shelf::of(super::HOOK.name).and_then(|shelf| shelf.put(&self.key(term), &record));
+        }
+        Ok(record)
+    }
+
+    /// Calls nothing: `add` may be a dry run.
+    pub fn check(&self) -> Result<Vec<String>> {
+        if let Call::Url = self.call {
+            return curl(self.template).map(|_| Vec::new());
+        }
+        let folder = self.folder.display();
+        let words = shlex::split(self.template).context("`command` has a quote that is not closed")?;
+        let script = words
+            .first()
+            .filter(|word| word.contains('/') && !word.contains(['$', '~', '=', '(', '`', ';', '<', '>', '|']));
+        if let Some(script) = script.filter(|script| !self.folder.join(script).exists()) {
+            bail!(
+                "the command runs in {folder}, where there is no {script}; give its whole path, or use --scope local"
+            );
+        }
+        Ok(vec![format!("The command runs in {folder}.")])
+    }
+}
+
+fn curl(url: &str) -> Result<Command> {
+    let mut command = Command::new(process::find_program("curl").context("`url` needs curl on PATH; install it")?);
+    // `--disable` skips curl's configuration file, and only where it comes first.
+    command.args(["--disable", "--globoff", "--path-as-is", "--proto", "=http,https", "--proto-redir", "=http,https"]);
+    command.args(["--silent", "--show-error", "--fail", "--location", "--max-redirs", "3", "--url", url]);
+    Ok(command)
+}
+
+/// `line` with the variable in place of each placeholder, as one word whatever quotes stand around it.
+/// A line that asks for the term in neither way gets it as its last argument.
+fn with_variable(line: &str) -> String {
+    let quoted = format!(r#""${VARIABLE}""#);
+    if !line.contains(PLACEHOLDER) && !line.contains(VARIABLE) {
+        return format!("{} {quoted}", line.trim_end());
+    }
+    let mut pieces = line.split(PLACEHOLDER);
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        // This expansion means the same inside double quotes and outside them.
+        let word = format!("${{{VARIABLE}+{quoted}}}");
+        let is_in_single_quotes = shlex::split(&result).is_none() && shlex::split(&format!("{result}'")).is_some();
+        result += &if is_in_single_quotes { format!("'{word}'{piece}") } else { word + piece };
+    }
+    result
+}

@@ -1,0 +1,83 @@
+//! What every context hook does with what it gathered: mask it, fit it, label it, and tell the user what went wrong.
+
+use anyhow::{Result, anyhow};
+
+use super::fit;
+use crate::detect::{self, Detector};
+use crate::hooks::{Setup, privacy};
+use crate::protocol::{CONTEXT_CAP, Payload, Verdict};
+use crate::settings::Places;
+use crate::ui;
+
+#[derive(Default)]
+pub struct Reply {
+    /// For the model. Parts share the room, so that a long one does not crowd out the others.
+    pub parts: Vec<String>,
+    /// For the user.
+    pub reminder: Option<String>,
+    /// For the user too. What did work is still sent.
+    pub problems: Vec<anyhow::Error>,
+}
+
+impl Reply {
+    pub fn add(&mut self, part: Result<String>) {
+        match part {
+            Ok(part) => self.parts.extend(Some(part).filter(|part| !part.is_empty())),
+            Err(problem) => self.problems.push(problem),
+        }
+    }
+
+    /// The parts, for a check that lets no problem by.
+    pub fn without_problems(self) -> Result<Vec<String>> {
+        describe(&self.problems).map_or(Ok(self.parts), |trouble| Err(anyhow!(trouble)))
+    }
+}
+
+/// Runs a context hook, unless the client wrote the prompt itself.
+pub fn answer(
+    hook: &str,
+    setup: &Setup,
+    payload: &Payload,
+    gather: fn(&Setup, &Payload) -> Result<Reply>,
+) -> Result<Verdict> {
+    if payload.is_task_notification() {
+        return Ok(Verdict::Pass);
+    }
+    let Reply { parts, reminder, problems } = gather(setup, payload)?;
+    let trouble = describe(&problems);
+    if parts.is_empty() {
+        return trouble.map_or(Ok(Verdict::Pass), |trouble| Err(anyhow!(trouble)));
+    }
+    let detectors = detectors(&setup.places)?;
+    let label = format!("[{hook}] ");
+    let text = fit::fit(&parts, CONTEXT_CAP - label.len(), |part| masked(&detectors, part));
+    let notices: Vec<String> = reminder.into_iter().chain(trouble).collect();
+    let notice = (!notices.is_empty()).then(|| format!("{hook}: {}", notices.join("\n")));
+    Ok(Verdict::Context { text: label + &text, notice })
+}
+
+/// No guard sees what a hook adds, so whatever an installed guard would stop is masked here; secrets always are.
+pub fn detectors(places: &Places) -> Result<Vec<Detector>> {
+    let mut detectors = privacy::installed_detectors(places)?;
+    detectors.push(Detector::secrets(&[], &[])?);
+    Ok(detectors)
+}
+
+pub fn masked(detectors: &[Detector], text: &str) -> String {
+    detect::mask(text, &detect::find_all(detectors, text), |_| ui::MASK.to_owned())
+}
+
+/// A name that cannot pose as further lines of context.
+pub fn one_line(name: &str) -> String {
+    ui::printable(name).replace('\n', r"\n")
+}
+
+/// A problem may quote what a command printed.
+fn describe(problems: &[anyhow::Error]) -> Option<String> {
+    const SHOWN: usize = 3;
+    let mut causes: Vec<String> = problems.iter().take(SHOWN).map(|problem| format!("{problem:#}")).collect();
+    if problems.len() > SHOWN {
+        causes.push(format!("and {} more", problems.len() - SHOWN));
+    }
+    (!causes.is_empty()).then(|| ui::printable(&ui::masked(&causes.join("\n"))).into_owned())
+}

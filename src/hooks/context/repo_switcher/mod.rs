@@ -1,0 +1,161 @@
+//! Turns a project's name in a prompt into its path.
+
+mod conversation;
+mod roots;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
+
+use super::mentions::mentions;
+use super::reply::{self, Reply, one_line};
+use crate::hooks::{BuiltIn, Setup};
+use crate::protocol::Payload;
+use crate::ui;
+
+pub const HOOK: BuiltIn = BuiltIn {
+    name: "repo-switcher",
+    manifest: include_str!("../../../../templates/repo-switcher/hook.toml"),
+    run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather),
+    check,
+};
+
+const HOW_TO_WORK: &str = "For work there, use absolute paths and start commands with `cd` to that folder. \
+    If access is refused, ask the user to /add-dir it.";
+
+const MENU: &str = "If the user wants to choose a project, name them all, then ask with AskUserQuestion: \
+    at most four choices, the likeliest first (they can type any other). Projects:";
+
+/// One name of a project.
+struct Alias<'a> {
+    name: Cow<'a, str>,
+    /// As the user wrote it, or whole where it was found under a root.
+    path: Cow<'a, str>,
+    is_listed: bool,
+}
+
+/// Names by their project's folder, in the order in which they came.
+type Projects<'a> = IndexMap<PathBuf, Vec<&'a str>>;
+
+fn aliases<'a>(setup: &'a Setup, reply: &mut Reply) -> Vec<Alias<'a>> {
+    let listed = |(name, path): (&'a str, &'a str)| Alias { name: name.into(), path: path.into(), is_listed: true };
+    let mut aliases: Vec<Alias> = setup.options.map("repos").map(listed).collect();
+    let (excluded, mut found) = (setup.options.list("exclude"), Vec::new());
+    for root in setup.options.list("roots") {
+        reply.problems.extend(roots::search(&setup.path(&root), &excluded, &mut found).err());
+    }
+    aliases.extend(found.iter().map(|folder| Alias {
+        name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned().into(),
+        path: folder.to_string_lossy().into_owned().into(),
+        is_listed: false,
+    }));
+    aliases
+}
+
+fn projects<'a>(aliases: impl IntoIterator<Item = &'a Alias<'a>>, setup: &Setup) -> Projects<'a> {
+    let mut projects = Projects::new();
+    for alias in aliases {
+        let names = projects.entry(setup.path(&alias.path)).or_default();
+        // Two names of a project say enough.
+        if names.len() < 2 && !names.contains(&&*alias.name) {
+            names.push(&alias.name);
+        }
+    }
+    projects
+}
+
+fn gather(setup: &Setup, payload: &Payload) -> Result<Reply> {
+    let mut reply = Reply::default();
+    let (aliases, triggers) = (aliases(setup, &mut reply), setup.options.list("list_triggers"));
+    let terms: Vec<&str> =
+        aliases.iter().map(|alias| &*alias.name).chain(triggers.iter().map(String::as_str)).collect();
+    let (groups, requests): (Vec<_>, Vec<_>) =
+        mentions(&terms, payload.prompt()).into_iter().partition(|group| group[0] < aliases.len());
+    // A name that the user gave a project beats a folder that happens to be called the same.
+    let meant = groups.iter().flat_map(|group| {
+        let is_listed = aliases[group[0]].is_listed;
+        group.iter().filter_map(|index| aliases.get(*index)).filter(move |alias| alias.is_listed == is_listed)
+    });
+    let mut named = projects(meant, setup);
+    named.retain(|folder, names| exists(folder, names[0]).map_err(|problem| reply.problems.push(problem)).is_ok());
+
+    if named.keys().any(|folder| *folder != setup.places.project) {
+        reply.parts.push(format!("The prompt names a project in another folder. {HOW_TO_WORK}"));
+    }
+    reply.parts.extend(named.iter().map(|(folder, names)| line(folder, names) + remark(folder, setup)));
+    if !requests.is_empty() {
+        reply.parts.push(menu(&projects(&aliases, setup)));
+    }
+    let started_in_one = || {
+        let launch = &setup.places.project;
+        // Comparing the last component first spares making a path of every alias.
+        let ends_alike =
+            |alias: &&Alias| Path::new(&*alias.path).file_name().is_none_or(|name| launch.iter().any(|it| it == name));
+        aliases
+            .iter()
+            .filter(ends_alike)
+            .map(|alias| setup.path(&alias.path))
+            .filter(|folder| launch.starts_with(folder))
+            .max()
+    };
+    if conversation::moves(&payload.session_id, named.keys(), started_in_one) {
+        reply.reminder = Some("this conversation has moved to another project; /clear starts a fresh one.".to_owned());
+    }
+    Ok(reply)
+}
+
+fn exists(folder: &Path, name: &str) -> Result<()> {
+    ensure!(
+        folder.is_dir(),
+        "`{name}` stands for {}, which is not a folder; give `hookctl add repo-switcher` \
+        --set repos.{name}=PATH or --unset repos.{name}",
+        folder.display()
+    );
+    Ok(())
+}
+
+fn line(folder: &Path, names: &[&str]) -> String {
+    one_line(&format!("{}: {}", names.join(", "), folder.display()))
+}
+
+/// The client loads only the instructions of the folder that it started in.
+fn remark(folder: &Path, setup: &Setup) -> &'static str {
+    match () {
+        () if folder == setup.places.project => " (the current project)",
+        () if folder.join("CLAUDE.md").is_file() => " (read its CLAUDE.md first)",
+        () if folder.join("AGENTS.md").is_file() => " (read its AGENTS.md first)",
+        () => "",
+    }
+}
+
+fn menu(projects: &Projects) -> String {
+    let lines = projects.iter().map(|(folder, names)| format!("\n{}", line(folder, names)));
+    format!("{HOW_TO_WORK} {MENU}{}", lines.collect::<String>())
+}
+
+fn check(setup: &Setup) -> Result<Vec<String>> {
+    let mut reply = Reply::default();
+    let aliases = aliases(setup, &mut reply);
+    for alias in &aliases {
+        ensure!(
+            !alias.name.trim().is_empty() && !alias.path.is_empty(),
+            "`repos.{}` needs a name and a path",
+            alias.name
+        );
+        reply.problems.extend(exists(&setup.path(&alias.path), &alias.name).err());
+    }
+    reply.without_problems()?;
+    let found: Vec<&str> = aliases.iter().filter(|alias| !alias.is_listed).map(|alias| &*alias.name).collect();
+    Ok(match found.len() {
+        0 if setup.options.list("roots").is_empty() => Vec::new(),
+        0 => vec!["There is no git repository under the roots yet.".to_owned()],
+        count => vec![format!(
+            "Found {} under the roots: {}{}. If a name is an everyday word, pass it over with --set exclude=NAME.",
+            ui::count(count, "project"),
+            found[..count.min(20)].join(", "),
+            if count > 20 { " and more" } else { "" }
+        )],
+    })
+}
