@@ -1,6 +1,7 @@
 //! Merging findings, and replacing them so that nothing is left to find.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::{Detector, Finding};
 
@@ -18,7 +19,7 @@ pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
     }
     for _ in 0..MAX_ROUNDS {
         let mut exposed = find(&mask(text, &findings, |_| STARS.to_owned()));
-        unmask_ranges(&mut exposed, &findings);
+        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), STARS.len())));
         if exposed.is_empty() {
             return findings;
         }
@@ -64,26 +65,27 @@ pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// Moves the ranges of `exposed` from the text in which `masked` became stars to the original text.
-fn unmask_ranges(exposed: &mut [Finding], masked: &[Finding]) {
-    let mut masked = masked.iter().map(|finding| &finding.range).peekable();
-    // Where the last mask that was passed ends, in either text.
-    let (mut original, mut starred) = (0, 0);
-    let mut unmask = |at: usize, is_end: bool| {
-        while let Some(&range) = masked.peek() {
-            let stars = starred + (range.start - original);
-            if at <= stars {
+/// Moves `findings`, in order and apart, from a rewritten text back to the original. Each of `replaced` is a range of
+/// the original and the length of what took its place.
+pub(super) fn restore_ranges(findings: &mut [Finding], replaced: impl Iterator<Item = (Range<usize>, usize)>) {
+    let mut replaced = replaced.peekable();
+    // Where the last replacement that was passed ends, in either text.
+    let (mut original, mut rewritten) = (0, 0);
+    let mut restore = |at: usize, is_end: bool| {
+        while let Some((range, length)) = replaced.peek() {
+            let start = rewritten + (range.start - original);
+            if at < start || (at == start && is_end) {
                 break;
             }
-            if at < stars + STARS.len() {
+            if at < start + length {
                 return if is_end { range.end } else { range.start };
             }
-            (original, starred) = (range.end, stars + STARS.len());
-            masked.next();
+            (original, rewritten) = (range.end, start + length);
+            replaced.next();
         }
-        original + (at - starred)
+        original + (at - rewritten)
     };
-    for finding in exposed {
-        finding.range = unmask(finding.range.start, false)..unmask(finding.range.end, true);
+    for finding in findings {
+        finding.range = restore(finding.range.start, false)..restore(finding.range.end, true);
     }
 }

@@ -1,10 +1,15 @@
 //! Text in, findings out; and masking. Nothing here reads a file or the environment.
 
+mod alphabet;
+mod disguise;
 mod masking;
 mod patterns;
 mod personal;
+mod scan;
 mod secrets;
+mod table;
 pub mod terms;
+mod text;
 
 use std::ops::Range;
 
@@ -71,20 +76,38 @@ impl Detector {
     /// The findings in `text`, in order, with overlaps merged.
     pub fn find(&self, text: &str) -> Vec<Finding> {
         let mut findings = match &self.rules {
-            Rules::Secrets => secrets::find(text),
-            Rules::Personal(kinds) => personal::find(text, *kinds),
-            Rules::Words(terms) => terms.find(text).into_iter().map(|found| listed_word(found.range)).collect(),
+            Rules::Secrets => find_built_in(text, &secrets::find),
+            Rules::Personal(kinds) => find_built_in(text, &|text| personal::find(text, *kinds)),
+            Rules::Words(_) => Vec::new(),
         };
-        findings.extend(self.patterns.find(text).map(|range| match self.rules {
-            Rules::Words(_) => listed_word(range),
-            _ => Finding { range, kind: "custom-pattern", class: Class::Secret, certain: true },
-        }));
+        if matches!(self.rules, Rules::Words(_)) || !self.patterns.is_empty() {
+            // What the user listed may itself hold a backslash or a full-width letter, so both readings count.
+            let listed = self.find_listed(text).into_iter();
+            findings.extend(listed.filter(|finding| !disguise::is_in_placeholder(text.as_bytes(), &finding.range)));
+            if disguise::is_disguised(text) {
+                findings.extend(disguise::find_plain(text, &|text| self.find_listed(text)));
+            }
+        }
         let mut findings = masking::merge(findings);
         findings.retain(|finding| !self.allowed.contains(&text[finding.range.clone()]));
         findings
     }
+
+    fn find_listed(&self, text: &str) -> Vec<Finding> {
+        let matches = self.patterns.find(text);
+        let Rules::Words(terms) = &self.rules else {
+            let custom = |range| Finding { range, kind: "custom-pattern", class: Class::Secret, certain: true };
+            return matches.map(custom).collect();
+        };
+        let ranges = terms.find(text).into_iter().map(|found| found.range).chain(matches);
+        ranges.map(|range| Finding { range, kind: "listed-word", class: Class::Word, certain: true }).collect()
+    }
 }
 
-fn listed_word(range: Range<usize>) -> Finding {
-    Finding { range, kind: "listed-word", class: Class::Word, certain: true }
+fn find_built_in(text: &str, rules: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
+    disguise::find_plain(text, &|plain| {
+        let mut findings = rules(plain);
+        findings.extend(disguise::find_percent_encoded(plain, rules));
+        findings
+    })
 }

@@ -56,6 +56,10 @@ impl Patterns {
         patterns.into_iter().map(compile).collect::<Result<_, _>>().map(Self)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let matches = self.0.iter().flat_map(|regex| regex.find_iter(text));
         matches.map(|found| found.range()).filter(|range| !range.is_empty())

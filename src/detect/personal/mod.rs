@@ -1,8 +1,19 @@
-//! Personal data.
+//! Personal data: addresses and numbers, with their checksums and the labels beside them.
 
-use regex::Regex;
+mod email;
+mod iban;
+mod identity;
+mod labels;
+mod numbers;
+mod phone;
+mod words {
+    include!(concat!(env!("OUT_DIR"), "/personal_words.rs"));
+}
+
+use std::ops::Range;
 
 use super::{Class, Error, Finding};
+use labels::Labels;
 
 /// The kinds of personal data that can be searched for.
 pub const PERSONAL_KINDS: &[&str] = &["email", "phone", "card", "iban", "us-ssn", "jp-my-number", "kr-rrn"];
@@ -27,17 +38,16 @@ impl Kinds {
 }
 
 pub(super) fn find(text: &str, kinds: Kinds) -> Vec<Finding> {
-    let formats = [("email", r"[A-Za-z0-9._+-]+@[a-z0-9.-]+\.[a-z]{2,}"), ("phone", "0[1789]0-[0-9]{4}-[0-9]{4}")];
+    let bytes = text.as_bytes();
+    let labels = Labels::new(bytes);
     let mut findings = Vec::new();
-    for (kind, format) in formats.into_iter().filter(|(kind, _)| kinds.contains(kind)) {
-        let regex = Regex::new(format).expect("valid format");
-        let matches = regex.find_iter(text);
-        findings.extend(matches.map(|found| Finding {
-            range: found.range(),
-            kind,
-            class: Class::Personal,
-            certain: true,
-        }));
-    }
+    let mut report = |kind: &'static str, range: Range<usize>| {
+        if kinds.contains(kind) {
+            findings.push(Finding { range, kind, class: Class::Personal, certain: false });
+        }
+    };
+    email::find(bytes).for_each(|range| report("email", range));
+    iban::find(bytes, &labels).for_each(|range| report("iban", range));
+    numbers::find(bytes, &labels, &mut report);
     findings
 }

@@ -1,40 +1,123 @@
-//! Credentials, by their providers' formats.
+//! Credentials. One pass starts from names such as `password`, the other from long tokens.
 
-use regex::bytes::RegexBuilder;
+mod assignment;
+mod commands;
 
+mod encoded;
+mod format_index;
+mod formats;
+
+mod key_material;
+mod names;
+mod randomness;
+mod sentence;
+mod tokens;
+mod unknown;
+mod value;
+mod web;
+mod wrapped;
+mod words {
+    include!(concat!(env!("OUT_DIR"), "/secret_words.rs"));
+}
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::scan::Keywords;
+use super::table::Tables;
 use super::{Class, Finding};
+use commands::Command;
+use names::{Name, Role};
 
-/// Kind, a literal that every match holds, and the format.
-const FORMATS: &[(&str, &str, &str)] = &[
-    ("github-token", "gh", r"gh[pousr]_\w{36,}"),
-    ("github-token", "github_pat_", r"github_pat_\w{40,}"),
-    ("gitlab-token", "glpat-", r"glpat-[\w-]{20,}"),
-    ("aws-access-key", "IA", r"A[KS]IA[A-Z0-9]{16}"),
-    ("anthropic-api-key", "sk-ant-", r"sk-ant-[\w-]{20,}"),
-    ("openai-api-key", "sk-", r"sk-(proj-[\w-]{20,}|[A-Za-z0-9]{20,})"),
-    ("stripe-secret-key", "k_", r"[sr]k_(live|test)_\w{20,}"),
-    ("slack-token", "xox", r"xox[abprs]-[\w-]{20,}"),
-    ("google-api-key", "AIza", r"AIza[\w-]{35}"),
-    ("npm-token", "npm_", r"npm_[A-Za-z0-9]{36}"),
-    ("pypi-token", "pypi-", r"pypi-AgE[\w-]{50,}"),
-    ("hugging-face-token", "hf_", r"hf_[A-Za-z0-9]{34}"),
-    ("sendgrid-api-key", "SG.", r"SG\.[\w-]{22}\.[\w-]{43}"),
-    ("shopify-token", "shp", r"shp(at|ca|pa|ss)_[0-9a-f]{32}"),
-    ("jwt", "eyJ", r"eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}"),
-    ("private-key", "PRIVATE KEY", r"-----BEGIN[A-Z ]*PRIVATE KEY-----[\sA-Za-z0-9+/=]{40,}(-----END[A-Z ]*-----)?"),
-];
+#[derive(Clone, Copy)]
+enum Cue {
+    Name(Role),
+    Command(Command),
+    Arguments,
+    SeedPhrase,
+    Webhook,
+    Cookie,
+    PrivateKey,
+    JsonWebKey,
+}
+
+static CUES: Keywords<Cue, 23> = Keywords::new([
+    (Cue::Name(Role::Hint), "auth,session,sessionid,sid,private,license,licence,sig,amz-signature,pat,jwt,hmac,api"),
+    (Cue::Name(Role::Hint), "?code,&code,?appid,&appid,認証,인증"),
+    (Cue::Name(Role::Key), "key,キー,鍵,키"),
+    (Cue::Name(Role::Token), "token,credential,credentials,cred,creds,bearer,authorization,apikey"),
+    (Cue::Name(Role::Token), "トークン,シークレット,秘密鍵,認証情報,ﾄｰｸﾝ,토큰,시크릿,비밀키,인증키,密钥,令牌"),
+    (Cue::Name(Role::Secret), "secret"),
+    (Cue::Name(Role::Password), "pass,passwd,password,passphrase,passcode,pwd,pswd,psk,_pw, pw,\npw,\"pw,/pw"),
+    (Cue::Name(Role::Password), "パスワード,パスフレーズ,パスコード,暗証番号,ﾊﾟｽﾜｰﾄﾞ,密码"),
+    (Cue::Name(Role::Password), "비밀번호,비밀 번호,비번,패스워드,암호"),
+    (Cue::Command(Command::UserAndPassword), "curl "),
+    (Cue::Command(Command::AttachedPassword), "mysql,mariadb"),
+    (Cue::Command(Command::Password(b'p')), "sshpass ,login -,mongo,psexec"),
+    (Cue::Command(Command::Password(b'a')), "redis-cli "),
+    (Cue::Command(Command::Password(b'w')), "ldap"),
+    (Cue::Command(Command::Password(b'P')), "sqlcmd ,mosquitto_,ipmitool ,zip -"),
+    (Cue::Command(Command::Quoted), "identified ,securestring "),
+    (Cue::Command(Command::Piped), "echo "),
+    (Cue::Arguments, "credential(,credentials(,connect(,connection(,login(,auth(,auth=(,authenticate(,authentication("),
+    (Cue::SeedPhrase, "mnemonic,seed phrase,seed_phrase,seedphrase,recovery phrase,シードフレーズ,ニーモニック,니모닉"),
+    (Cue::Webhook, "hook/,hooks/"),
+    (Cue::Cookie, "cookie"),
+    (Cue::PrivateKey, "private key,private-lines:"),
+    (Cue::JsonWebKey, r#""d":,"p":,"q":,"dp":,"dq":,"qi":,"k":"#),
+]);
+
+/// One search of one text.
+struct Search<'a> {
+    text: &'a str,
+    bytes: &'a [u8],
+    /// How many layers of base64 were taken off to get this text.
+    depth: usize,
+    findings: Vec<Finding>,
+    /// Names with no value assigned, in order. They vouch for a random token soon after them.
+    mentions: VecDeque<Name>,
+    /// Base64 before this has been decoded.
+    decoded_end: usize,
+}
 
 pub(super) fn find(text: &str) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for &(kind, _, format) in FORMATS.iter().filter(|(_, literal, _)| text.contains(literal)) {
-        let regex = RegexBuilder::new(&format!(r"\b{format}|{format}")).unicode(false).build().expect("valid format");
-        let matches = regex.find_iter(text.as_bytes());
-        findings.extend(matches.map(|found| Finding {
-            range: found.range(),
-            kind,
-            class: Class::Secret,
-            certain: true,
-        }));
+    find_at_depth(text, 0)
+}
+
+fn find_at_depth(text: &str, depth: usize) -> Vec<Finding> {
+    let mut search =
+        Search { text, bytes: text.as_bytes(), depth, findings: Vec::new(), mentions: VecDeque::new(), decoded_end: 0 };
+    search.follow_cues();
+    search.find_url_passwords();
+    search.find_tokens();
+    search.findings
+}
+
+impl Search<'_> {
+    fn follow_cues(&mut self) {
+        let mut tables = Tables::default();
+        // Each rule says how far it has read, so that no stretch is read again for every cue inside it.
+        let (mut name_end, mut command_end, mut cookie_end, mut key_end) = (0, 0, 0, 0);
+        CUES.find(self.bytes, |cue, word| match cue {
+            Cue::Name(role) if word.end > name_end => name_end = self.follow_name(role, word, &mut tables),
+            Cue::Command(command) if word.start >= command_end => command_end = self.read_command(command, word),
+            Cue::Arguments => self.read_arguments(word.end),
+            Cue::SeedPhrase => self.read_seed_phrase(word.end),
+            Cue::JsonWebKey => self.read_json_web_key(word.end),
+            Cue::Webhook => self.read_webhook(word.end),
+            Cue::Cookie if word.start >= cookie_end => cookie_end = self.read_cookies(word),
+            Cue::PrivateKey if word.start >= key_end => key_end = self.read_private_key(word),
+            _ => {}
+        });
     }
-    findings
+
+    /// Reports a value that its surroundings gave away.
+    fn suspect(&mut self, kind: &'static str, range: Range<usize>) {
+        self.findings.push(Finding { range, kind, class: Class::Secret, certain: false });
+    }
+
+    /// Reports a value that its own shape gave away.
+    fn confirm(&mut self, kind: &'static str, range: Range<usize>) {
+        self.findings.push(Finding { range, kind, class: Class::Secret, certain: true });
+    }
 }

@@ -1,0 +1,89 @@
+//! Email addresses, apart from those that reach no person or that their owners publish.
+
+use std::ops::Range;
+
+use super::words;
+use crate::detect::alphabet::Alphabet;
+use crate::detect::text::{self, at, before, contains_any, line_before, skip_back};
+
+pub fn find(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    memchr::memchr_iter(b'@', bytes).filter_map(|sign| {
+        let (start, end) = (local_start(bytes, sign)?, domain_end(bytes, sign + 1)?);
+        let is_harmless = is_impersonal(&bytes[start..sign], &bytes[sign + 1..end])
+            || is_lookalike(bytes, start..end)
+            || is_credit(bytes, start);
+        (!is_harmless).then_some(start..end)
+    })
+}
+
+/// Accented Latin letters count, but not Japanese or Korean ones, which may touch an address.
+fn is_letter(bytes: &[u8], index: usize) -> bool {
+    let is_accented = |lead: usize| matches!(at(bytes, lead), 0xc3..=0xc5);
+    Alphabet::Alnum.has(at(bytes, index)) || is_accented(index) || is_accented(index.wrapping_sub(1))
+}
+
+fn local_start(bytes: &[u8], sign: usize) -> Option<usize> {
+    let in_local = |&index: &usize| {
+        is_letter(bytes, index)
+            || b"._+-%".contains(&bytes[index])
+            || bytes[index] == b'\''
+                && before(bytes, index) | 0x20 == b'o'
+                && !Alphabet::Alnum.has(at(bytes, index.wrapping_sub(2)))
+    };
+    let first = (sign.saturating_sub(80)..sign).rev().take_while(in_local).last()?;
+    (first..sign).find(|&index| is_letter(bytes, index) && !matches!(bytes[index], 0x80..=0xbf))
+}
+
+fn domain_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let in_domain = |&index: &usize| is_letter(bytes, index) || matches!(bytes[index], b'.' | b'-');
+    let last = (start..bytes.len().min(start + 120)).take_while(in_domain).last()?;
+    let end = skip_back(bytes, last + 1, 8, |byte| matches!(byte, b'.' | b'-')).max(start);
+    let dot = bytes[start..end].iter().rposition(|&byte| byte == b'.')? + start;
+    let top = &bytes[dot + 1..end];
+    let is_known = words::is_top_level_domain(top) || top.starts_with(b"xn--");
+    let is_code =
+        matches!(at(bytes, end), b'(' | b'_' | b'@' | 0x80..=0xbf) && !matches!(top, b"com" | b"jp" | b"kr" | b"net");
+    (is_known && dot > start && is_letter(bytes, start) && !is_code && !matches!(at(bytes, end), 0x80..=0xbf))
+        .then_some(end)
+}
+
+fn is_impersonal(local: &[u8], domain: &[u8]) -> bool {
+    let mut labels = domain.split(|&byte| byte == b'.');
+    let is_list = text::words(local).nth(1).is_some() && text::words(local).any(words::is_list_name);
+    words::is_impersonal_mailbox(local)
+        || is_list
+        || text::words(local).any(words::is_no_reply)
+        || labels.any(words::is_impersonal_domain)
+        // OpenSSH names its algorithms like addresses.
+        || domain == b"openssh.com"
+        || domain == b"libssh.org"
+}
+
+/// Whether it only looks like an address, as in `ssh://deploy@host.io` or `scp file deploy@host.io:/srv`.
+fn is_lookalike(bytes: &[u8], address: Range<usize>) -> bool {
+    let word =
+        &bytes[skip_back(bytes, address.start, 80, |byte| byte.is_ascii_graphic() && byte != b'/')..address.start];
+    let is_in_url = bytes[..address.start - word.len()].ends_with(b"//")
+        && (word.is_empty() || word.contains(&b':'))
+        && Alphabet::Token.has_all(word);
+    let has_path = at(bytes, address.end) == b':' && matches!(at(bytes, address.end + 1), b'/' | b'~');
+    let mut command = line_before(bytes, address.start, 60).split(|&byte| byte == b' ');
+    // Archives of mailing lists put a message's id in its address.
+    let is_message_id = before(bytes, address.start) == b'/' && bytes[address.start].is_ascii_digit();
+    is_in_url || has_path || is_message_id || command.any(|word| matches!(word, b"ssh" | b"scp" | b"sftp" | b"rsync"))
+}
+
+/// Whether it credits an author: in a copyright notice, a source file's comment or a package's metadata.
+fn is_credit(bytes: &[u8], start: usize) -> bool {
+    let line = line_before(bytes, start, 120);
+    let text = line.trim_ascii_start();
+    let is_comment = matches!(text, [b'#', b' ', ..] | [b'/', b'/' | b'*', ..] | [b'.', b'"', ..] | [b';' | b'%', ..])
+        || line.starts_with(b" *")
+        || line.starts_with(b"__");
+    let has_name = matches!(before(bytes, start), b'<' | b'(');
+    // `git log` names an author too, but that is a record and no credit.
+    let lead = &bytes[start.saturating_sub(160)..start];
+    let is_record = text.starts_with(b"Author:") && (line.len() == start || contains_any(lead, "commit "));
+    let is_listed = || !is_record && text::words(lead).any(words::is_credit);
+    has_name && is_comment || (has_name || is_comment) && is_listed() || text::starts_with(text, b"copyright")
+}

@@ -1,0 +1,103 @@
+//! Private keys in PEM, OpenSSH, PGP, PuTTY and JSON form, whole or cut short, and wallets' seed phrases.
+
+use std::ops::Range;
+
+use super::Search;
+use super::names::Role;
+use super::randomness::{has_both_cases, is_random};
+use super::value::is_placeholder;
+use crate::detect::alphabet::Alphabet;
+use crate::detect::table::Tables;
+use crate::detect::text::{at, before, contains_any, skip, skip_back};
+
+/// The shortest real body, that of an Ed25519 key, has 64 characters.
+const MIN_BODY: usize = 32;
+
+impl Search<'_> {
+    /// Reads the key whose header holds `cue`, and says how far it got.
+    pub(super) fn read_private_key(&mut self, cue: Range<usize>) -> usize {
+        let bytes = self.bytes;
+        let is_putty = bytes[cue.end - 1] == b':';
+        let in_label = |byte: u8| Alphabet::Upper.has(byte) || byte == b' ';
+        let label = skip_back(bytes, cue.start, 32, in_label)..skip(bytes, cue.end, 8, in_label);
+        let is_armoured = contains_any(&bytes[label.clone()], "begin") && at(bytes, label.end) == b'-';
+        if !is_putty && !is_armoured {
+            // Only words, then: the name of a value that may follow.
+            self.follow_name(Role::Key, cue.end - "key".len()..cue.end, &mut Tables::default());
+            return cue.end;
+        }
+        let header =
+            skip_back(bytes, label.start, 5, |byte| byte == b'-')..skip(bytes, label.end, 5, |byte| byte == b'-');
+        let (body, read) = read_body(bytes, header.end);
+        if body.len() >= MIN_BODY && !is_placeholder(&bytes[body.start..body.start + MIN_BODY]) {
+            let start = if is_putty { body.start } else { header.start };
+            self.confirm("private-key", start..footer_end(bytes, body.end).unwrap_or(body.end));
+        }
+        read
+    }
+
+    /// Reads the value of a member that is private in a JSON Web Key.
+    pub(super) fn read_json_web_key(&mut self, name_end: usize) {
+        const LONGEST_KEY: usize = 3400;
+        let bytes = self.bytes;
+        let start = skip(bytes, name_end, 3, |byte| byte == b' ' || byte == b'"');
+        let value = start..Alphabet::Url.run_end(bytes, start);
+        let around = &bytes[start.saturating_sub(LONGEST_KEY)..bytes.len().min(start + LONGEST_KEY)];
+        if value.len() >= 22 && is_random(&bytes[value.clone()]) && memchr::memmem::find(around, b"\"kty\"").is_some() {
+            self.confirm("private-key", value);
+        }
+    }
+
+    /// Reads the twelve or more short words that follow a name such as `mnemonic`.
+    pub(super) fn read_seed_phrase(&mut self, name_end: usize) {
+        let bytes = self.bytes;
+        let start = skip(bytes, name_end, 12, |byte| !byte.is_ascii_alphanumeric());
+        let start = if bytes[start..].starts_with(b"is ") { start + "is ".len() } else { start };
+        let end = skip(bytes, start, 220, |byte| byte.is_ascii_lowercase() || byte == b' ');
+        let phrase = bytes[start..end].trim_ascii_end();
+        let words = || phrase.split(|&byte| byte == b' ');
+        // The standard's list has no words of grammar, and a sample repeats one word.
+        let is_listed =
+            |word: &[u8]| (3..=8).contains(&word.len()) && !matches!(word, b"the" | b"and" | b"for" | b"are");
+        if matches!(words().count(), 12 | 15 | 18 | 21 | 24)
+            && words().all(is_listed)
+            && words().next() != words().nth(1)
+        {
+            self.suspect("seed-phrase", start..start + phrase.len());
+        }
+    }
+}
+
+/// The lines of base64 after `start`, and how far they were looked for.
+fn read_body(bytes: &[u8], start: usize) -> (Range<usize>, usize) {
+    let mut body = start..start;
+    let (mut next, mut last_length) = (start, 0);
+    // Between the lines come quotes, line numbers and comment marks; before them, fields such as `Proc-Type`.
+    while next - body.end < if body.is_empty() { 160 } else { 48 }
+        && next < bytes.len()
+        && !bytes[next..].starts_with(b"-----")
+    {
+        let end = skip(bytes, next, usize::MAX, |byte| Alphabet::Base64.has(byte) || byte == b'=');
+        let line = &bytes[next..end];
+        let is_full = line.len() >= 20
+            && has_both_cases(line)
+            && (!body.is_empty() || line.iter().any(u8::is_ascii_digit) || line.starts_with(b"MI"));
+        let is_last = last_length >= 60 && line.len() >= 4 && next - body.end <= 2 && has_both_cases(&line[1..]);
+        if is_full
+            || is_last
+            || !body.is_empty() && line.len() > 2 && before(bytes, end) == b'=' && line.len().is_multiple_of(4)
+        {
+            body = if body.is_empty() { next } else { body.start }..end;
+            last_length = line.len();
+        }
+        next = end.max(next + 1);
+    }
+    (body, next)
+}
+
+fn footer_end(bytes: &[u8], body_end: usize) -> Option<usize> {
+    let dashes = skip(bytes, body_end, 64, |byte| byte != b'-');
+    let label = skip(bytes, dashes, 6, |byte| byte == b'-' || byte == b' ');
+    let label_end = skip(bytes, label, 40, |byte| Alphabet::Upper.has(byte) || byte == b' ');
+    bytes[label..].starts_with(b"END").then(|| skip(bytes, label_end, 5, |byte| byte == b'-'))
+}
