@@ -73,9 +73,14 @@ fn it_leaves_out_just_what_git_ignores() {
         "*~",
         ".*",
         "!*.bak",
+        "*.[lb][oa]?",
+        "?",
+        "**",
+        "t*p",
     ];
     let files = [
         "a.log",
+        "ac",
         "keep.log",
         "m.pyc",
         "m.py",

@@ -37,8 +37,8 @@ fn branch_distance_changes_and_date_reach_the_model() {
 fn outside_a_repository_there_is_only_the_local_date() {
     let mut sandbox = Sandbox::new();
     sandbox.add("git-context");
-    // These two never have the same date.
-    for zone in ["AAA-14", "BBB+12"] {
+    // Fourteen hours ahead and twelve behind never have the same date.
+    for zone in ["AAA-14", "BBB+12", "Pacific/Kiritimati", ":Etc/GMT+12"] {
         sandbox.set("TZ", zone);
         let today = || sandbox.sh("date '+[git-context] Today is %A %F.'").stdout.trim().to_owned();
         let (before, context, after) = (today(), status(&sandbox).context, today());

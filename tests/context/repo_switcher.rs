@@ -8,7 +8,7 @@ fn with_projects() -> Sandbox {
     sandbox.sh("mkdir -p ~/src/order-app ~/src/front ~/src/back && touch ~/src/order-app/CLAUDE.md").exits(0);
     sandbox.add(
         "repo-switcher --set repos.受発注システム=~/src/order-app --set repos.orders=~/src/order-app/ \
-        --set repos.주문=~/src/order-app --set repos.portal=~/src/front --set repos.portal-admin=~/src/back",
+        --set repos.주문=~/src/order-app --set repos.portal=../home/src/front --set repos.portal-admin=~/src/back",
     );
     sandbox
 }
@@ -102,7 +102,7 @@ fn only_leaving_every_project_of_a_conversation_is_a_move() {
     sandbox.project = sandbox.path("~/src/front");
     say(&sandbox, "three", "fix the header").is_silent();
     say(&sandbox, "three", "orders").tells("/clear");
-    say(&sandbox, "four", "portal").sends("(the current project)").withholds("another folder");
+    say(&sandbox, "four", "portal").sends("(the current project)").withholds("/add-dir");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What every context hook does with what it gathered: mask it, fit it, label it, and tell the user what went wrong.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, anyhow};
 
 use super::fit;
@@ -68,8 +70,9 @@ pub fn masked(detectors: &[Detector], text: &str) -> String {
 }
 
 /// A name that cannot pose as further lines of context.
-pub fn one_line(name: &str) -> String {
-    ui::printable(name).replace('\n', r"\n")
+pub fn one_line(name: &str) -> Cow<'_, str> {
+    let is_plain = name.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    if is_plain { name.into() } else { ui::printable(name).replace('\n', r"\n").into() }
 }
 
 /// A problem may quote what a command printed.

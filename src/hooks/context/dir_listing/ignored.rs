@@ -1,4 +1,7 @@
 //! What git ignores among the names in one folder. The folder itself may be ignored: the user asked for it by name.
+//!
+//! Compiling a usual .gitignore takes longer than the whole hook may. So a search for each rule's plain letters
+//! first picks the few rules and names that could match, and only those meet the real matcher.
 
 use std::path::{Path, PathBuf};
 
@@ -11,16 +14,19 @@ use crate::hooks::Setup;
 use crate::hooks::context::git_config;
 use crate::settings::repository::Repository;
 
+/// `names` holds no hidden one.
 pub fn remove(names: &mut Vec<Name>, folder: &Path, setup: &Setup) {
-    let all_names: String = names.iter().flat_map(|name| [name.text.as_str(), "/"]).collect();
+    let mut suspects = Suspects::among(names);
     let rules: Vec<(Gitignore, &Path)> = rule_files(folder, setup)
         .iter()
-        .filter_map(|(file, base)| Some((compile(file, &all_names)?, folder.strip_prefix(base).ok()?)))
+        .filter_map(|(file, base)| Some((compile(file, &mut suspects)?, folder.strip_prefix(base).ok()?)))
         .collect();
-    names.retain(|name| {
+    let is_ignored = |name: &Name| {
         let mut verdicts = rules.iter().map(|(rules, inside)| rules.matched(inside.join(&name.text), name.is_folder));
-        !verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    });
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    };
+    let mut is_suspect = suspects.marks.into_iter();
+    names.retain(|name| !(is_suspect.next() == Some(true) && is_ignored(name)));
 }
 
 /// Each file of rules with the folder that they start from, the one that wins a conflict first.
@@ -36,12 +42,12 @@ fn rule_files(folder: &Path, setup: &Setup) -> Vec<(PathBuf, PathBuf)> {
     files
 }
 
-/// Compiling a usual .gitignore takes longer than the whole hook may, so only rules that could match are compiled.
-fn compile(file: &Path, all_names: &str) -> Option<Gitignore> {
+/// `None` if no rule in `file` could match.
+fn compile(file: &Path, suspects: &mut Suspects) -> Option<Gitignore> {
     let bytes = files::read(file, files::SIZE_LIMIT).ok()?;
     let text = files::decode_lossy(&bytes);
     let rules = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    let mut rules = rules.filter(|rule| could_match(rule, all_names)).peekable();
+    let mut rules = rules.filter(|rule| suspects.mark(rule)).peekable();
     rules.peek()?;
     let mut builder = GitignoreBuilder::new(".");
     for rule in rules {
@@ -51,11 +57,46 @@ fn compile(file: &Path, all_names: &str) -> Option<Gitignore> {
     builder.build().ok()
 }
 
-/// Whether the names hold every run of plain letters in the rule's last component, up to its first class or escape.
-fn could_match(rule: &str, all_names: &str) -> bool {
-    let last = rule.trim_start_matches('!').trim_end().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let plain = last.split(['[', '{', '\\']).next().unwrap_or_default();
-    // Hidden names are already gone.
-    !plain.starts_with('.')
-        && plain.split(['*', '?']).all(|run| memmem::find(all_names.as_bytes(), run.as_bytes()).is_some())
+struct Suspects<'a> {
+    names: &'a [Name],
+    /// Every name between slashes, so that one search covers them all and can ask for a name's start or end.
+    joined: String,
+    /// Where the slash before each name is.
+    starts: Vec<usize>,
+    marks: Vec<bool>,
+}
+
+impl<'a> Suspects<'a> {
+    fn among(names: &'a [Name]) -> Suspects<'a> {
+        let (mut joined, mut starts) = (String::new(), Vec::with_capacity(names.len()));
+        for name in names {
+            starts.push(joined.len());
+            joined.extend(["/", &name.text, "/"]);
+        }
+        Suspects { names, joined, starts, marks: vec![false; names.len()] }
+    }
+
+    /// Marks the names that `rule` could match, and tells whether there are any.
+    fn mark(&mut self, rule: &str) -> bool {
+        let only_folders = rule.trim_end().ends_with('/');
+        let mut any = false;
+        for at in memmem::find_iter(self.joined.as_bytes(), &plain_letters(rule)) {
+            let index = self.starts.partition_point(|start| *start <= at).saturating_sub(1);
+            if self.names.get(index).is_some_and(|name| name.is_folder || !only_folders) {
+                (self.marks[index], any) = (true, true);
+            }
+        }
+        any
+    }
+}
+
+/// The longest run of letters that `/NAME/` must hold for the rule's last component to match it.
+fn plain_letters(rule: &str) -> String {
+    let rule = rule.strip_prefix('!').unwrap_or(rule).trim_end().trim_end_matches('/');
+    let last = format!("/{}/", rule.rsplit('/').next().unwrap_or_default());
+    // Nothing is known between the first class, choice or escape and the last. One may have begun before the slash.
+    let head = last.split(['[', '{', '\\']).next().filter(|head| !head.contains([']', '}']));
+    let tail = last.rsplit([']', '}', '\\']).next().filter(|tail| !tail.contains(['[', '{']));
+    let runs = head.into_iter().chain(tail).flat_map(|plain| plain.split(['*', '?']));
+    runs.max_by_key(|run| run.len()).unwrap_or("/").to_owned()
 }

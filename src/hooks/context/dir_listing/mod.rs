@@ -4,7 +4,7 @@ mod ignored;
 
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -23,9 +23,13 @@ struct Name {
     is_folder: bool,
 }
 
+fn folders(setup: &Setup) -> impl Iterator<Item = PathBuf> {
+    setup.options.list("path").into_iter().map(|path| super::folder(setup, &path))
+}
+
 fn gather(setup: &Setup) -> Reply {
     let mut reply = Reply::default();
-    for folder in setup.options.list("path").iter().map(|path| setup.path(path)) {
+    for folder in folders(setup) {
         reply.add(read(&folder).map(|names| listing(&folder, &shown(names, &folder, setup))));
     }
     reply
@@ -64,7 +68,7 @@ fn listing(folder: &Path, names: &[Name]) -> String {
 
 fn check(setup: &Setup) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    for folder in setup.options.list("path").iter().map(|path| setup.path(path)) {
+    for folder in folders(setup) {
         let names = read(&folder)?;
         if !names.is_empty() && shown(names, &folder, setup).is_empty() {
             notes.push(format!("All in {} is hidden or ignored by git; --set all=true lists it.", folder.display()));

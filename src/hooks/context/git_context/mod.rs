@@ -1,9 +1,9 @@
 //! Adds the date, the branch and the changed files.
 
 mod git;
+mod today;
 
 use anyhow::{Context, Result};
-use jiff::ZonedDateTime;
 
 use super::fit::left_out;
 use super::reply::{self, Reply, one_line};
@@ -25,7 +25,7 @@ fn max_files(setup: &Setup) -> Result<usize> {
 
 fn gather(setup: &Setup, payload: &Payload) -> Result<Reply> {
     let mut reply = Reply::default();
-    reply.add(Ok(ZonedDateTime::now().strftime("Today is %A %F.").to_string()));
+    reply.add(Ok(today::today()));
     // The model's own git commands act where it stands, which may be another working tree than the project's.
     let folders = [&payload.cwd, &setup.places.project];
     let repository = folders.into_iter().filter(|folder| folder.is_absolute()).find_map(|it| Repository::around(it));
@@ -57,7 +57,8 @@ fn describe(status: &str, place: &str, max_files: usize) -> String {
         };
     }
     let changes: Vec<_> = records().filter_map(change).collect();
-    let mut lines = vec![one_line(&text) + if changes.is_empty() { ". No changes." } else { ". Changed:" }];
+    let mut lines =
+        vec![one_line(&text).into_owned() + if changes.is_empty() { ". No changes." } else { ". Changed:" }];
     let line = |(state, path): &(&str, &str)| format!("{} {}", state.replace('.', " "), one_line(path));
     lines.extend(changes.iter().take(max_files).map(line));
     if changes.len() > max_files {

@@ -72,13 +72,8 @@ impl<'a> Remote<'a> {
         let (asked, others) = terms.split_at(terms.len().min(TERM_LIMIT));
         let mut reply = Reply::default();
         thread::scope(|scope| {
-            let start = |term: &&'_ str| {
-                self.cached(term).ok_or_else(|| {
-                    let term = term.to_string();
-                    scope.spawn(move || self.fetch(&term))
-                })
-            };
-            let answers: Vec<_> = asked.iter().map(start).collect();
+            let fetch = |term| scope.spawn(move || self.fetch(term));
+            let answers: Vec<_> = asked.iter().map(|term| self.cached(term).ok_or_else(|| fetch(term))).collect();
             for (term, answer) in asked.iter().zip(answers) {
                 let record = answer.or_else(|fetching| fetching.join().unwrap_or_else(|_| Err(anyhow!("it crashed"))));
                 let part = record.map(|record| if record.is_empty() { record } else { format!("{term}: {record}") });

@@ -22,7 +22,7 @@ pub const HOOK: BuiltIn = BuiltIn {
     check,
 };
 
-const HOW_TO_WORK: &str = "For work there, use absolute paths and start commands with `cd` to that folder. \
+const HOW_TO_WORK: &str = "To work on a project below, use absolute paths and start commands with `cd` to its folder. \
     If access is refused, ask the user to /add-dir it.";
 
 const MENU: &str = "If the user wants to choose a project, name them all, then ask with AskUserQuestion: \
@@ -44,7 +44,7 @@ fn aliases<'a>(setup: &'a Setup, reply: &mut Reply) -> Vec<Alias<'a>> {
     let mut aliases: Vec<Alias> = setup.options.map("repos").map(listed).collect();
     let (excluded, mut found) = (setup.options.list("exclude"), Vec::new());
     for root in setup.options.list("roots") {
-        reply.problems.extend(roots::search(&setup.path(&root), &excluded, &mut found).err());
+        reply.problems.extend(roots::search(&super::folder(setup, &root), &excluded, &mut found).err());
     }
     aliases.extend(found.iter().map(|folder| Alias {
         name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned().into(),
@@ -57,7 +57,7 @@ fn aliases<'a>(setup: &'a Setup, reply: &mut Reply) -> Vec<Alias<'a>> {
 fn projects<'a>(aliases: impl IntoIterator<Item = &'a Alias<'a>>, setup: &Setup) -> Projects<'a> {
     let mut projects = Projects::new();
     for alias in aliases {
-        let names = projects.entry(setup.path(&alias.path)).or_default();
+        let names = projects.entry(super::folder(setup, &alias.path)).or_default();
         // Two names of a project say enough.
         if names.len() < 2 && !names.contains(&&*alias.name) {
             names.push(&alias.name);
@@ -81,29 +81,28 @@ fn gather(setup: &Setup, payload: &Payload) -> Result<Reply> {
     let mut named = projects(meant, setup);
     named.retain(|folder, names| exists(folder, names[0]).map_err(|problem| reply.problems.push(problem)).is_ok());
 
-    if named.keys().any(|folder| *folder != setup.places.project) {
-        reply.parts.push(format!("The prompt names a project in another folder. {HOW_TO_WORK}"));
+    let wants_menu = !requests.is_empty();
+    if wants_menu || named.keys().any(|folder| *folder != setup.places.project) {
+        reply.parts.push(HOW_TO_WORK.to_owned());
     }
-    reply.parts.extend(named.iter().map(|(folder, names)| line(folder, names) + remark(folder, setup)));
-    if !requests.is_empty() {
-        reply.parts.push(menu(&projects(&aliases, setup)));
+    reply.parts.extend(named.iter().map(|(folder, names)| line(folder, names) + &remark(folder, setup)));
+    if wants_menu {
+        let lines: Vec<_> = projects(&aliases, setup).iter().map(|(folder, names)| line(folder, names)).collect();
+        reply.parts.push(format!("{MENU}\n{}", if lines.is_empty() { "none".to_owned() } else { lines.join("\n") }));
     }
-    let started_in_one = || {
-        let launch = &setup.places.project;
-        // Comparing the last component first spares making a path of every alias.
-        let ends_alike =
-            |alias: &&Alias| Path::new(&*alias.path).file_name().is_none_or(|name| launch.iter().any(|it| it == name));
-        aliases
-            .iter()
-            .filter(ends_alike)
-            .map(|alias| setup.path(&alias.path))
-            .filter(|folder| launch.starts_with(folder))
-            .max()
-    };
-    if conversation::moves(&payload.session_id, named.keys(), started_in_one) {
+    if conversation::moves(&payload.session_id, named.keys(), || around_launch(&aliases, setup)) {
         reply.reminder = Some("this conversation has moved to another project; /clear starts a fresh one.".to_owned());
     }
     Ok(reply)
+}
+
+/// The innermost project that holds the folder in which the client started.
+fn around_launch(aliases: &[Alias], setup: &Setup) -> Option<PathBuf> {
+    let launch = &setup.places.project;
+    // Comparing the last component first spares making a path of every alias.
+    let may_hold = |path: &&str| Path::new(path).file_name().is_none_or(|name| launch.iter().any(|it| it == name));
+    let folders = aliases.iter().map(|alias| &*alias.path).filter(may_hold).map(|path| super::folder(setup, path));
+    folders.filter(|folder| launch.starts_with(folder)).max()
 }
 
 fn exists(folder: &Path, name: &str) -> Result<()> {
@@ -117,22 +116,16 @@ fn exists(folder: &Path, name: &str) -> Result<()> {
 }
 
 fn line(folder: &Path, names: &[&str]) -> String {
-    one_line(&format!("{}: {}", names.join(", "), folder.display()))
+    one_line(&format!("{}: {}", names.join(", "), folder.display())).into_owned()
 }
 
 /// The client loads only the instructions of the folder that it started in.
-fn remark(folder: &Path, setup: &Setup) -> &'static str {
-    match () {
-        () if folder == setup.places.project => " (the current project)",
-        () if folder.join("CLAUDE.md").is_file() => " (read its CLAUDE.md first)",
-        () if folder.join("AGENTS.md").is_file() => " (read its AGENTS.md first)",
-        () => "",
+fn remark(folder: &Path, setup: &Setup) -> String {
+    if folder == setup.places.project {
+        return " (the current project)".to_owned();
     }
-}
-
-fn menu(projects: &Projects) -> String {
-    let lines = projects.iter().map(|(folder, names)| format!("\n{}", line(folder, names)));
-    format!("{HOW_TO_WORK} {MENU}{}", lines.collect::<String>())
+    let guide = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].into_iter().find(|name| folder.join(name).is_file());
+    guide.map(|name| format!(" (read its {name} first)")).unwrap_or_default()
 }
 
 fn check(setup: &Setup) -> Result<Vec<String>> {
@@ -144,7 +137,7 @@ fn check(setup: &Setup) -> Result<Vec<String>> {
             "`repos.{}` needs a name and a path",
             alias.name
         );
-        reply.problems.extend(exists(&setup.path(&alias.path), &alias.name).err());
+        reply.problems.extend(exists(&super::folder(setup, &alias.path), &alias.name).err());
     }
     reply.without_problems()?;
     let found: Vec<&str> = aliases.iter().filter(|alias| !alias.is_listed).map(|alias| &*alias.name).collect();
