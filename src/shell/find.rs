@@ -25,11 +25,11 @@ impl<'a> Search<'a> {
         let root_count = words.iter().take_while(|word| !word.text.starts_with(['-', '(', '!'])).count();
         let (roots, mut rest) = words.split_at(root_count);
         let mut search = Self::default();
-        let mut names = Vec::new();
+        let mut names: Vec<String> = Vec::new();
         let (mut is_negated, mut only_empty, mut only_roots) = (false, false, false);
         // How many of `names` came before the test or group being read, and before the group that is open.
         let (mut before_test, mut before_group) = (0, None);
-        let mut negated_group = false;
+        let (mut negated_group, mut is_alternative) = (false, false);
         while let Some(word) = rest.split_off_first() {
             match word.text.as_str() {
                 "!" | "-not" => {
@@ -39,14 +39,25 @@ impl<'a> Search<'a> {
                 "(" => (before_group, negated_group) = (Some(names.len()), is_negated),
                 ")" => (before_test, negated_group) = (before_group.take().unwrap_or(0), false),
                 "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-regex" | "-iregex" => {
-                    before_test = names.len();
                     let pattern = rest.split_off_first().filter(|_| !is_negated && !negated_group);
-                    names.extend(pattern.map(|pattern| pattern.text.trim_start_matches("./").replace(".*\\.", "*.")));
+                    let Some(pattern) = pattern.map(|it| it.text.trim_start_matches("./").replace(".*\\.", "*."))
+                    else {
+                        is_negated = false;
+                        continue;
+                    };
+                    match names.last_mut().filter(|_| !is_alternative) {
+                        // Both tests must hold, so either covers the matches; a path says more than a name.
+                        Some(earlier) if pattern.contains('/') => *earlier = pattern,
+                        Some(_) => {}
+                        None => names.push(pattern),
+                    }
+                    (before_test, is_alternative) = (names.len() - 1, false);
                 }
                 // `A -prune -o B` acts on B alone.
                 "-prune" if rest.first().is_some_and(|next| is_listed("-o -or", &next.text)) => {
                     names.truncate(before_test)
                 }
+                "-o" | "-or" | "," => is_alternative = true,
                 "-maxdepth" => only_roots = rest.first().is_some_and(|depth| depth.text == "0"),
                 "-empty" | "-xtype" => only_empty = !is_negated,
                 "-delete" => search.deletes = !only_empty,

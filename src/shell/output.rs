@@ -49,6 +49,8 @@ impl Walker<'_> {
             "git" if words.iter().any(|word| word.text == "--show-toplevel") && !command.is_remote => {
                 self.context.repository.as_deref().map(line)
             }
+            "git" if first() == Some("ls-files") && !args().has("-d --deleted") => Some(tracked_files(words)),
+            "git" if args().has("--name-only") => Some(format!("./{UNKNOWN}\n")),
             _ => None,
         };
         Ok(known.unwrap_or_else(|| format!("{UNKNOWN}\n")))
@@ -114,4 +116,11 @@ fn listing(args: &Args) -> String {
         false => format!("{name}/*\n"),
     };
     if args.operands.is_empty() { "*\n".to_owned() } else { args.texts().map(glob).collect() }
+}
+
+/// `git ls-files` as globs.
+fn tracked_files(words: &[Word]) -> String {
+    let args = Args::parse(words, "-x --exclude -C");
+    let globs: String = args.texts().skip(1).map(|pathspec| format!("./**/{pathspec}\n")).collect();
+    if globs.is_empty() { "./**/*\n".to_owned() } else { globs }
 }

@@ -29,6 +29,7 @@ pub struct Scope {
 impl Scope {
     pub fn new(context: &Context) -> Self {
         let mut scope = Self { cwd: context.cwd.clone(), ..Self::default() };
+        scope.set("IFS", [" ".to_owned()].into());
         for (name, value) in &context.variables {
             scope.set(name, [value.clone()].into());
         }

@@ -136,15 +136,14 @@ fn by_row(row: &str, command: &Command) -> Option<Handover> {
         words.split_off_first().filter(|word| word.text == expected)?;
     }
     let valued = [valued, script_flags, folder_flags].join(" ");
-    let (args, mut rest) = Args::parse_leading(words, &valued);
+    let (args, mut rest) =
+        if has("flagged") { (Args::parse(words, &valued), &[][..]) } else { Args::parse_leading(words, &valued) };
     if has("lookup") && args.has("-v -V") {
         return None;
     }
     let mut script = args.value(script_flags);
     if rest.first().is_some_and(|word| word.text == "-") {
-        let later;
-        (later, rest) = Args::parse_leading(&rest[1..], &valued);
-        script = script.or(later.value(script_flags));
+        rest = &rest[1..];
     }
     if has("operand") && rest.split_off_first().is_some() {
         let later;

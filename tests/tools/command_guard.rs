@@ -88,6 +88,21 @@ fn started_in_the_home_folder_it_still_guards_it() {
 }
 
 #[test]
+fn a_worktree_of_the_project_is_a_project() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.sh("git worktree add -q ../tree && git init -q ../other").exits(0);
+    sandbox.add("command-guard");
+    let verdict = |folder: &str, command: &str| {
+        let call = json!({"cwd": sandbox.root.join(folder), "tool_name": "Bash", "tool_input": {"command": command}});
+        sandbox.fire("command-guard", "PreToolUse", call)["hookSpecificOutput"]["permissionDecision"].clone()
+    };
+    assert_eq!(verdict("tree", "rm -rf build"), json!(null));
+    assert_eq!(verdict("tree", "rm -rf *"), "deny");
+    assert_eq!(verdict("other", "rm -rf build"), "ask");
+}
+
+#[test]
 fn what_is_too_complex_asks_and_what_is_only_long_passes() {
     let sandbox = Sandbox::new();
     let guard = Guard::add(&sandbox, "command-guard", "");

@@ -18,8 +18,8 @@ pub struct Site {
     pub cwd: PathBuf,
     project: PathBuf,
     home: PathBuf,
-    /// The same two with links resolved, which most calls never need.
-    real: OnceCell<[PathBuf; 2]>,
+    /// The project, the home folder and the workspace with links resolved, which most calls never need.
+    real: OnceCell<[PathBuf; 3]>,
     lookups: Cell<usize>,
 }
 
@@ -38,9 +38,21 @@ impl Site {
         &self.real()[1]
     }
 
-    fn real(&self) -> &[PathBuf; 2] {
-        let real = |folder: &PathBuf| dunce::canonicalize(folder).unwrap_or_else(|_| folder.clone());
-        self.real.get_or_init(|| [&self.project, &self.home].map(real))
+    /// The project, or the git worktree of it that the model has moved to.
+    pub fn workspace(&self) -> &Path {
+        &self.real()[2]
+    }
+
+    fn real(&self) -> &[PathBuf; 3] {
+        let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        self.real.get_or_init(|| {
+            let project = real(&self.project);
+            let repository = (self.cwd != self.project).then(|| Repository::around(&self.cwd)).flatten();
+            let worktree =
+                repository.filter(|it| it.main_checkout() != it.root && project.starts_with(it.main_checkout()));
+            let workspace = worktree.map_or_else(|| project.clone(), |worktree| real(&worktree.root));
+            [project, real(&self.home), workspace]
+        })
     }
 
     /// No variable comes from the environment, since a repository can set those.

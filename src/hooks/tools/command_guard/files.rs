@@ -17,6 +17,7 @@ const fn ask(does: &'static str, safer: &'static str) -> Option<Harm> {
 
 const NAME_THEM: &str = "name the folders meant, as in `rm -rf build`";
 const MOVE_ASIDE: &str = "move it aside with `mv`, or leave it to the user";
+const WRITE_IT_OUT: &str = "write the path out, so that it can be checked";
 const KEEP_A_COPY: &str = "append with `>>`, or keep a copy with `cp` first";
 
 pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Harm>, Error> {
@@ -100,11 +101,11 @@ impl Target {
             false => site.resolve(&base, !takes_the_link || !globs.is_empty() || change.text.ends_with(['/', '.']))?,
         };
         // Started in the home folder or above, the client has no project to speak of.
-        let has_project = !command.is_remote && !site.home().starts_with(site.project());
-        let place = match base.strip_prefix(site.project()) {
+        let has_project = !command.is_remote && !site.home().starts_with(site.workspace());
+        let place = match base.strip_prefix(site.workspace()) {
             _ if !base.has_root() => Place::Unknown,
             Ok(inside) if has_project => Place::Project(components(inside)),
-            _ if site.home().starts_with(&base) || site.project().starts_with(&base) => Place::Above,
+            _ if site.home().starts_with(&base) || site.workspace().starts_with(&base) => Place::Above,
             _ => Place::Outside,
         };
         let name = list_name(&base.iter().chain(globs.iter().map(AsRef::as_ref)).collect::<PathBuf>(), site);
@@ -141,9 +142,9 @@ impl Target {
         let Some(root) = self.base.ancestors().filter(is_root).last() else { return false };
         let Some(entry) = self.base.iter().nth(root.iter().count()).map(|name| root.join(name)) else {
             let first_named = self.globs.iter().find(|glob| *glob != "**");
-            return first_named.is_some_and(|glob| glob.contains(char::is_alphanumeric));
+            return first_named.is_some_and(|glob| glob.contains(|it: char| it.is_alphanumeric() || it == UNKNOWN));
         };
-        !site.project().starts_with(&entry) && (!site.home().starts_with(&entry) || root.starts_with(site.home()))
+        !site.workspace().starts_with(&entry) && (!site.home().starts_with(&entry) || root.starts_with(site.home()))
     }
 
     fn deletion(&self, is_tree: bool) -> Option<Harm> {
@@ -152,7 +153,7 @@ impl Target {
             Place::Project(inside) => self.deletion_in_project(inside, is_tree),
             Place::Unknown if self.name.split('/').any(|name| lists::has("build output", name)) => None,
             Place::Unknown if is_tree || self.last_name() == "*" => {
-                ask("deletes a path that is not known until it runs", "write the path out, so that it can be checked")
+                ask("deletes a path that is not known until it runs", WRITE_IT_OUT)
             }
             Place::Unknown => None,
             _ if self.is_system_folder() && (is_tree || is_pattern) => {
@@ -170,7 +171,7 @@ impl Target {
         if is_root && self.is_everything() {
             return match is_tree {
                 true => deny("deletes the whole project", NAME_THEM),
-                false => names.first().and(ask("deletes every file in the project's root", "name the files meant")),
+                false => names.first().and(ask("deletes the project's files wholesale", "name the files meant")),
             };
         }
         if let Some(git) = names.iter().position(|name| wildcard::glob_matches(name, ".git")) {
@@ -188,7 +189,7 @@ impl Target {
         }
         match names[..] {
             [only] | [only, "*"] if is_root && is_tree && only.chars().all(|character| character == UNKNOWN) => {
-                ask("deletes the whole project if the variable is empty", "write the path out, or use `${NAME:?}`")
+                ask("deletes the whole project if the variable is empty", WRITE_IT_OUT)
             }
             ["**", kind] if lists::items("source files").any(|source| source == kind) => {
                 ask("deletes every source file of a kind", "`git rm` refuses to lose changes")
@@ -214,6 +215,10 @@ impl Target {
         } else if is_outside && (change.effect == Effect::Wipe || is_redirect && self.globs.is_empty() && holds_data())
         {
             ask("overwrites a file outside the project", KEEP_A_COPY)
+        } else if change.effect == Effect::Wipe && self.place == Place::Project(Vec::new()) && self.is_everything() {
+            ask("empties every file in the project", "name the files meant")
+        } else if change.effect == Effect::Wipe && command.program() == "dd" && self.name == UNKNOWN.to_string() {
+            ask("wipes a file or disk that is not known until it runs", WRITE_IT_OUT)
         } else {
             None
         }
@@ -240,6 +245,7 @@ impl Target {
             _ if is_tree && self.is_system_folder() => deny("changes who may use a whole system or home folder", SAFER),
             _ if self.is_system_folder()
                 || self.is("system files")
+                || is_tree && self.is("system trees")
                 || is_extreme && (is_tree || self.is("personal files")) =>
             {
                 ask("changes who may use files that the system or the user depends on", SAFER)

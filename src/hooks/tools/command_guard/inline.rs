@@ -44,18 +44,22 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
         "Remove-Item" | "rd" | "del" => {
             windows_actions(&[program].into_iter().chain(texts()).collect::<Vec<_>>().join(" "))
         }
-        // Whatever program a variable names, these flags are rm's.
-        _ if program.contains(UNKNOWN) && texts().any(|text| shell::is_listed("-rf -fr -Rf", text)) => {
+        "tmux" if texts().next() == Some("send-keys") => texts().map(|keys| Action::Shell(keys.to_owned())).collect(),
+        // Whatever program a variable or a glob names, these flags are rm's.
+        _ if program.contains([UNKNOWN, '*', '?']) && texts().any(|text| shell::is_listed("-rf -fr -Rf", text)) => {
             vec![Action::Words(["rm"].into_iter().chain(texts()).map(str::to_owned).collect())]
         }
-        _ if lists::has("database clients", program) || texts().any(|text| text == "dbshell") => {
+        _ if texts().any(|text| text == ":memory:") => Vec::new(),
+        _ if lists::has("database clients", program)
+            || texts().take(6).any(|it| lists::has("database subcommands", it)) =>
+        {
             // A lone word is a name or a key.
             let queries = texts().map(flag_value).filter(|text| text.contains(char::is_whitespace));
             queries.chain(command.input.as_deref()).map(|text| Action::Query(text.to_owned())).collect()
         }
         _ if lists::has("interpreters", program) => {
             let found: Result<Vec<_>, _> =
-                scripts(command).into_iter().map(|code| script::actions(code, site)).collect();
+                scripts(command).into_iter().map(|code| script::actions(code, program, site)).collect();
             found?.into_iter().flatten().collect()
         }
         _ => Vec::new(),
@@ -114,7 +118,9 @@ fn git_action(command: &Command) -> Option<Action> {
         let is_branch = || folder.ancestors().any(|above| above.join(".git/refs/heads").join(name).is_file());
         (has_extension || name.contains('*') || folder.join(name).exists()) && !is_branch()
     };
+    let after_dashes = rest.iter().position(|word| word.text == "--").map(|dashes| rest.len() - dashes - 1);
     let paths = match args.operands[..] {
+        _ if let Some(count @ 1..) = after_dashes => &args.operands[args.operands.len() - count..],
         [only] if is_file(&only.text) => &args.operands[..],
         [_, _, ..] => &args.operands[1..],
         _ => return None,

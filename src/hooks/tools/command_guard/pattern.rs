@@ -80,7 +80,7 @@ impl<'a, I: Iterator<Item = &'a str> + Clone> Pattern<I> {
 
 fn is_operand(term: &str, word: &Word) -> bool {
     match term {
-        "{unknown}" => word.value().is_none(),
+        "{output}" => word.value().is_none() && (word.raw.contains("$(") || word.raw.contains(['`', shell::UNKNOWN])),
         _ => is_one_of(term, &word.text) || *word.raw != word.text && is_one_of(term, &word.raw),
     }
 }
@@ -105,9 +105,6 @@ fn has_word(words: &[Word], pattern: &str) -> bool {
 fn has_flag(words: &[Word], flag: &str) -> bool {
     let texts = || words.iter().map(|word| word.text.as_str());
     let flags = || texts().take_while(|text| *text != "--").filter(|text| text.starts_with('-'));
-    if flag == "--" {
-        return texts().any(|text| text == "--");
-    }
     if let Some((name, value)) = flag.split_once('=') {
         let attached = flags().filter_map(|text| text.strip_prefix(name)).map(|rest| rest.trim_start_matches('='));
         let following = texts().zip(texts().skip(1)).filter(|(text, _)| *text == name).map(|(_, next)| next);

@@ -6,20 +6,28 @@ use crate::shell::{self, Error};
 /// The words that a statement's verdict can turn on, after its first few.
 const TELLING_WORDS: &str = "where limit set drop cascade detach delete";
 const LEADING_WORDS: usize = 8;
-const VERBS: &str = "drop truncate delete update alter match flushall flushdb";
+const VERBS: &str = "drop truncate delete update alter match flushall flushdb flush_all";
+/// What may come before a statement without a semicolon between them.
+const PREAMBLES: &str = "use go begin do with if";
+/// After these, a verb is part of a clause, as in `ON CONFLICT DO UPDATE`.
+const CLAUSE_WORDS: &str = "on do for key select";
 
 /// Each statement as the words of a `query` command. Strings and comments are left out.
 pub fn statements(mut text: &str, site: &Site) -> Result<Vec<Vec<String>>, Error> {
     let mut statements = Vec::new();
     let mut words: Vec<&str> = Vec::new();
+    let mut previous = "";
     loop {
         let (token, rest) = next_token(text);
         text = rest;
-        // Clients such as redis-cli and sqlcmd end a statement with the line.
-        let is_one_line =
-            |first: &&str| ["go", "select", "flushall", "flushdb"].iter().any(|it| first.eq_ignore_ascii_case(it));
-        let ends =
-            matches!(token, "" | ";") || token == "\n" && words.len() <= 2 && words.first().is_some_and(is_one_line);
+        let first = words.first().copied().unwrap_or_default();
+        // redis-cli ends a statement with the line, and so does sqlite3 for its dot commands.
+        let is_one_line = first.starts_with('.') || words.len() <= 2 && is_among("select flushall flushdb", first);
+        let ends = matches!(token, "" | ";") || token == "\n" && is_one_line;
+        if is_among(PREAMBLES, first) && is_among(VERBS, token) && !is_among(CLAUSE_WORDS, previous) {
+            words.clear();
+        }
+        previous = token;
         if ends {
             if words.first().is_some_and(|verb| is_among(VERBS, verb)) {
                 site.spend(1)?;
@@ -51,7 +59,8 @@ fn keywords(words: &[&str]) -> Vec<String> {
 }
 
 fn is_among(list: &str, word: &str) -> bool {
-    word.len() <= 8 && list.as_bytes().split(|byte| *byte == b' ').any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+    (2..10).contains(&word.len())
+        && list.as_bytes().split(|byte| *byte == b' ').any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 fn is_word_character(character: char) -> bool {

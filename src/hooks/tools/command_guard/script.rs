@@ -28,8 +28,8 @@ enum Token<'a> {
 
 use Token::{Mark, Name, Text};
 
-pub fn actions(code: &str, site: &Site) -> Result<Vec<Action>, Error> {
-    let tokens = tokens(code)?;
+pub fn actions(code: &str, interpreter: &str, site: &Site) -> Result<Vec<Action>, Error> {
+    let tokens = tokens(code, shell::is_listed("perl ruby php", interpreter))?;
     site.spend(tokens.len() / 16)?;
     let mut script = Script { site, variables: HashMap::new() };
     let mut actions = Vec::new();
@@ -72,6 +72,10 @@ impl Script<'_> {
             actions.push(words(&["rm", "-r", "--", &self.value(first, "/")?]));
         } else if is("calls that delete a file") {
             actions.push(words(&["rm", "--", &self.value(first, "/")?]));
+        }
+        let is_write_mode = |token: &Token| matches!(token, Text("w" | "wb" | "w+"));
+        if is("calls that overwrite a file") && (name != "open" || arguments.iter().any(is_write_mode)) {
+            actions.push(words(&["tee", "--", &self.value(first, "/")?]));
         }
         if is("calls that run a command") {
             actions.push(match arguments {
@@ -161,7 +165,7 @@ fn expression<'t, 'a>(tokens: &'t [Token<'a>], ends: &str) -> &'t [Token<'a>] {
     &tokens[..tokens.iter().take(MAX_EXPRESSION).take_while(is_inside).count()]
 }
 
-fn tokens(mut code: &str) -> Result<Vec<Token<'_>>, Error> {
+fn tokens(mut code: &str, backticks_run: bool) -> Result<Vec<Token<'_>>, Error> {
     let is_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | UNKNOWN);
     let mut tokens = Vec::new();
     while let Some(first) = code.chars().next() {
@@ -172,6 +176,9 @@ fn tokens(mut code: &str) -> Result<Vec<Token<'_>>, Error> {
                 let quote = &code[..if code.starts_with("\"\"\"") || code.starts_with("'''") { 3 } else { 1 }];
                 let inside = &code[quote.len()..];
                 let end = string_end(inside, quote);
+                if backticks_run && first == '`' {
+                    tokens.push(Name("system"));
+                }
                 tokens.push(Text(&inside[..end]));
                 code.len().min(end + 2 * quote.len())
             }

@@ -124,9 +124,14 @@ impl<'a> Guard<'a> {
         for path in own.into_iter().flatten().chain(others) {
             sensitive.extend(Pattern::exactly(&path).with_link_target());
         }
-        let listed = setup.options.list("paths");
-        let listed = listed.iter().flat_map(|text| Pattern::new(text, site.project(), site.home()).with_link_target());
-        Guard { site, sensitive, listed: listed.collect() }
+        let mut listed = Vec::new();
+        let worktree = Some(site.workspace()).filter(|workspace| *workspace != site.project());
+        for root in [site.project()].into_iter().chain(worktree) {
+            for text in setup.options.list("paths") {
+                listed.extend(Pattern::new(&text, root, site.home()).with_link_target());
+            }
+        }
+        Guard { site, sensitive, listed }
     }
 
     /// Both the path as written and the file that it leads to must be free.
