@@ -1,23 +1,26 @@
 //! The shell's own commands that change its folder or its variables.
 
+use super::budget::Budget;
 use super::scope::Scope;
-use super::{Args, Command};
+use super::{Args, Command, Error};
 
 /// The variable that holds the folder which `popd` returns to. No script can name it.
 const PUSHED_FOLDER: &str = "pushed folder";
 
-pub fn apply(command: &Command, scope: &mut Scope) {
+pub fn apply(command: &Command, scope: &mut Scope, budget: &mut Budget) -> Result<(), Error> {
     let args = || Args::parse_leading(command.arguments(), "-d -n -N -p -t -u");
     match command.program() {
         program @ ("cd" | "pushd") => {
             if program == "pushd" {
                 scope.set(PUSHED_FOLDER, [scope.text("PWD")].into());
             }
-            match args().1.first().map(|word| word.text.as_str()) {
-                None => scope.change_folder(&scope.text("HOME")),
-                Some("-") => scope.change_folder(&scope.text("OLDPWD")),
-                Some(folder) => scope.change_folder(folder),
-            }
+            let folder = match args().1.first().map(|word| word.text.as_str()) {
+                None => scope.text("HOME"),
+                Some("-") => scope.text("OLDPWD"),
+                Some(folder) => folder.to_owned(),
+            };
+            budget.bytes(folder.len())?;
+            scope.change_folder(&folder);
         }
         "popd" => {
             scope.change_folder(&scope.text(PUSHED_FOLDER));
@@ -33,12 +36,16 @@ pub fn apply(command: &Command, scope: &mut Scope) {
         "set" if command.arguments().first().is_some_and(|word| word.text == "--") => {
             scope.set("@", args().1.iter().map(|word| word.text.clone()).collect());
         }
+        "set" if args().0.has("-e") => scope.stops_on_error = true,
         "shift" => {
             let count = args().1.first().and_then(|word| word.text.parse().ok()).unwrap_or(1);
             if let Some(rest) = scope.get("@").as_ref().and_then(|arguments| arguments.get(count..)) {
+                budget.steps(rest.len())?;
+                budget.bytes(rest.iter().map(String::len).sum())?;
                 scope.set("@", rest.into());
             }
         }
         _ => {}
     }
+    Ok(())
 }

@@ -100,6 +100,9 @@ impl<'a> List<'a> {
             "rsync" => self.of_rsync(),
             "git" => match Args::parse_leading(command.arguments(), "-C -c").1 {
                 [verb, rest @ ..] if verb.text == "mv" => self.of_copy("mv", rest),
+                [verb, rest @ ..] if verb.text == "restore" && !self.args("").has("-S --staged") => {
+                    self.add(Effect::Replace, Args::parse(rest, "-s --source").texts());
+                }
                 [verb, rest @ ..] if verb.text == "rm" && !self.args("").has("--cached -n --dry-run") => {
                     self.of_removal(Args::parse(rest, ""));
                 }
@@ -134,6 +137,7 @@ impl<'a> List<'a> {
                 let args = self.args("-f --file -C");
                 self.add(Effect::MoveAway, args.texts());
             }
+            "unzip" => self.add(Effect::Edit, self.args("-d").value("-d")),
             "chmod" | "chown" | "chgrp" | "setfacl" | "chattr" => {
                 let args = self.args("");
                 let effect = if args.has("-R --recursive") { Effect::PermissionsOfTree } else { Effect::Permissions };

@@ -86,6 +86,12 @@ impl Walker<'_> {
         Ok(fields)
     }
 
+    fn variable(&mut self, name: &str, scope: &Scope) -> Result<Option<Value>, Error> {
+        let value = scope.get(name);
+        self.budget.steps(value.as_ref().map_or(0, |elements| elements.len()))?;
+        Ok(value)
+    }
+
     fn append(
         &mut self,
         out: &mut String,
@@ -99,7 +105,7 @@ impl Walker<'_> {
             match piece {
                 Piece::Text { text, quoted: false } if split == Split::Yes => out.extend(text.chars().map(mark)),
                 Piece::Text { text, quoted } => push_value(out, text, *quoted, split),
-                Piece::Variable { name, default, quoted } => match (scope.get(name), default) {
+                Piece::Variable { name, default, quoted } => match (self.variable(name, scope)?, default) {
                     (value, Some(default)) if value.as_ref().is_none_or(|value| value.iter().all(String::is_empty)) => {
                         self.append(out, default, split, source, scope)?;
                     }

@@ -22,6 +22,7 @@ use std::rc::Rc;
 
 pub use args::{Args, is_listed};
 pub use changes::{Change, Effect, changes};
+pub use output::joined;
 pub use path::{join, normalize};
 pub use syntax::unescape;
 
@@ -111,6 +112,8 @@ pub struct Command {
     pub parent: Option<usize>,
     /// The working folder after earlier `cd`. It may hold [`UNKNOWN`].
     pub cwd: PathBuf,
+    /// Where it would run instead if the last `cd` failed, as in `cd a; b` but not `cd a && b`.
+    pub cwd_if_cd_failed: Option<PathBuf>,
     /// Whether it runs on another machine or in a container.
     pub is_remote: bool,
     /// Counted from 1. Text handed to another shell has the line of the command that hands it over.
@@ -134,6 +137,8 @@ impl Command {
 }
 
 fn program_name(text: &str) -> &str {
+    // No file's name is longer, and this is asked often.
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(255))..];
     let name = text.rsplit(['/', '\\']).next().unwrap_or(text);
     name.strip_suffix(".exe").unwrap_or(name)
 }

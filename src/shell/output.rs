@@ -57,6 +57,7 @@ impl Walker<'_> {
     }
 }
 
+/// With spaces between them, as `echo` and `eval` join them.
 pub fn joined(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }

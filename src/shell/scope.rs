@@ -18,6 +18,9 @@ pub type Value = Rc<[String]>;
 pub struct Scope {
     pub cwd: PathBuf,
     variables: Rc<BTreeMap<Rc<str>, Value>>,
+    pub cwd_if_cd_failed: Option<PathBuf>,
+    /// After `set -e`.
+    pub stops_on_error: bool,
     pub is_remote: bool,
     pub input: Option<Rc<str>>,
     pub piped_from: Option<usize>,
@@ -67,6 +70,7 @@ impl Scope {
 
     pub fn change_folder(&mut self, folder: &str) {
         self.set("OLDPWD", [self.text("PWD")].into());
+        self.cwd_if_cd_failed = None;
         let folder = join(&self.cwd, folder);
         let is_possible = folder.as_os_str().len() <= MAX_PATH_BYTES;
         self.cwd = if is_possible { normalize(&folder) } else { UNKNOWN.to_string().into() };

@@ -51,6 +51,7 @@ impl Walker<'_> {
         for ast::CompoundListItem(chain, separator) in &list.0 {
             let mut background = matches!(separator, ast::SeparatorOperator::Async).then(|| scope.clone());
             let scope = background.as_mut().unwrap_or(scope);
+            let folder_before = scope.cwd.clone();
             printed += &self.pipeline(&chain.first, source, scope)?;
             for link in &chain.additional {
                 match link {
@@ -63,6 +64,10 @@ impl Walker<'_> {
                         scope.merge(&fallback);
                     }
                 }
+            }
+            let has_fallback = chain.additional.iter().any(|link| matches!(link, ast::AndOr::Or(_)));
+            if scope.cwd != folder_before && !has_fallback && !scope.stops_on_error {
+                scope.cwd_if_cd_failed = Some(folder_before);
             }
         }
         self.budget.leave();
@@ -291,6 +296,7 @@ impl Walker<'_> {
         command.line = scope.fixed_line.unwrap_or(command.line);
         self.commands.push(Command {
             cwd: scope.cwd.clone(),
+            cwd_if_cd_failed: scope.cwd_if_cd_failed.clone(),
             is_remote: scope.is_remote,
             parent: scope.parent,
             ..command
@@ -322,7 +328,7 @@ impl Walker<'_> {
         let line = command.line;
         let handovers = wrappers::handovers(command, &|name| self.file(name, scope))?;
         if handovers.is_empty() {
-            super::builtins::apply(command, scope);
+            super::builtins::apply(command, scope, &mut self.budget)?;
             let printed = self.output(command, scope)?;
             self.budget.bytes(printed.len())?;
             return Ok(printed);

@@ -116,10 +116,12 @@ fn is_shell_script(text: &str) -> bool {
 /// The rows of the table for `program`, without their first column.
 fn rows_of(program: &str) -> impl Iterator<Item = &'static str> {
     let program = if program.starts_with("python") { "python" } else { program };
-    memchr::memmem::find_iter(TABLE.as_bytes(), program).filter_map(move |at| {
+    let is_whole =
+        move |at: &usize| TABLE[..*at].ends_with([' ', '\n']) && TABLE[at + program.len()..].starts_with(' ');
+    memchr::memmem::find_iter(TABLE.as_bytes(), program).filter(is_whole).filter_map(move |at| {
         let start = TABLE[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let (programs, row) = TABLE[start..].lines().next()?.split_once('|')?;
-        (at < start + programs.len() && is_listed(programs, program)).then_some(row)
+        (at < start + programs.len()).then_some(row)
     })
 }
 

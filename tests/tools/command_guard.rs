@@ -41,18 +41,20 @@ fn the_disk_is_consulted() {
     symlink(&sandbox.home, sandbox.path("link")).unwrap();
     let guard = Guard::add(&sandbox, "command-guard", "");
     guard.gives("deny", &["rm -rf link/", "rm -rf link/*", "cd link && rm -rf ."]);
-    guard.gives("ask", &["date > ~/notes.txt", "git checkout lib"]);
-    guard.gives("pass", &["rm -rf link", "date > ~/new.txt", "git checkout docs"]);
+    guard.gives("ask", &["date > ~/notes.txt", "git checkout lib", "cd missing; rm -rf *"]);
+    guard.gives("pass", &["rm -rf link", "date > ~/new.txt", "git checkout docs", "cd lib; rm -rf *"]);
+    guard.gives("pass", &["cd missing || exit; rm -rf *", "set -e; cd missing; rm -rf *", "mkdir a; cd a; rm -rf *"]);
 }
 
 #[test]
 fn allow_covers_what_it_names_and_no_more() {
     let sandbox = Sandbox::new();
     let flags = "--set 'allow=git push --force' --set 'allow=rm -rf ../cache/*' --set 'allow=rm -r ~/old' \
-                 --set 'allow=sudo dropdb test'";
+                 --set 'allow=sudo dropdb test' --set 'allow=find ~/logs -delete'";
     let guard = Guard::add(&sandbox, "command-guard", flags);
     guard.gives("pass", &["git push origin x --force", "rm -fr ../cache/a", "rm -r ~/old/", "sudo dropdb test"]);
     guard.gives("ask", &["git push --force; git reset --hard", "rm -rf ../cache/../other", "dropdb test"]);
+    guard.gives("pass", &["find ~/logs -name '*.gz' -delete"]);
     guard.gives("deny", &["rm -rf ../cache/a /", "git push --force > /dev/sda"]);
 }
 

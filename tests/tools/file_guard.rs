@@ -69,6 +69,8 @@ fn shell_writes_are_stopped_and_reads_are_not() {
         &["cat db/schema.sql > copy", "cp db/schema.sql copy", "sed s/a/b/ db/schema.sql", "touch db/a"],
     );
     guard.gives("pass", &["find . -name '*.pyc' -delete", "rm -rf db/cache build/*"]);
+    guard.gives("deny", &["git checkout -- db/schema.sql", r#"python3 -c "open('db/schema.sql', 'a').write('')""#]);
+    guard.gives("pass", &[r#"python3 -c "print(open('db/schema.sql').read())""#]);
     guard.gives("ask", &["echo 'unclosed"]);
 }
 

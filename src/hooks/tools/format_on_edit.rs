@@ -45,6 +45,7 @@ struct Formatter {
     chosen_by: Vec<String>,
     #[serde(default)]
     is_filter: bool,
+    runs_beside: Option<String>,
 }
 
 fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
@@ -105,7 +106,8 @@ impl Formatter {
         command.args(words.map(|word| if word == "{edition}" { rust_edition(folders) } else { word.to_owned() }));
         command.envs(OFFLINE.split(' ').filter_map(|setting| setting.split_once('=')));
         if !self.is_filter {
-            return finish(command.arg(file).current_dir(folder), &[], name).map(drop);
+            let beside = self.runs_beside.as_ref().and_then(|name| folders.iter().find(|it| it.join(name).is_file()));
+            return finish(command.arg(file).current_dir(beside.unwrap_or(&folder)), &[], name).map(drop);
         }
         let before = files::read(file, files::SIZE_LIMIT)?;
         let after = finish(command.current_dir(folders[0]), &before, name)?;

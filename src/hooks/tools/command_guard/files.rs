@@ -1,7 +1,6 @@
 //! Which changes to files cannot be undone. That depends on where the path leads.
 
-use std::path::{Path, PathBuf};
-
+use super::target::{Place, Target};
 use super::{Harm, Level, lists};
 use crate::hooks::tools::site::Site;
 use crate::hooks::tools::wildcard;
@@ -45,108 +44,7 @@ pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Ha
     })
 }
 
-#[derive(PartialEq)]
-enum Place {
-    /// The start of the path is not known.
-    Unknown,
-    /// The project, or a folder in it: the components from its root.
-    Project(Vec<String>),
-    /// The home folder, or a folder that holds it or the project.
-    Above,
-    Outside,
-}
-
-/// A path, cut where the first glob or unknown part starts.
-struct Target {
-    /// The part before the cut, with links resolved.
-    base: PathBuf,
-    place: Place,
-    /// The components from the cut on.
-    globs: Vec<String>,
-    /// The whole path, as the lists spell paths.
-    name: String,
-}
-
-fn components(path: &Path) -> Vec<String> {
-    path.iter().map(|name| name.to_string_lossy().into_owned()).collect()
-}
-
-/// With `~` for the home folder, and without the `/private` that macOS puts before `/tmp`, `/etc` and `/var`.
-fn list_name(path: &Path, site: &Site) -> String {
-    let path = path.strip_prefix(site.home()).map_or_else(|_| path.to_owned(), |rest| Path::new("~").join(rest));
-    let name = path.to_string_lossy().replace('\\', "/");
-    let name = name.strip_prefix("/private").filter(|rest| rest.starts_with('/')).unwrap_or(&name);
-    name.strip_suffix("~/").map_or(name, |_| "~").to_owned()
-}
-
 impl Target {
-    fn of(change: &Change, command: &Command, site: &Site) -> Result<Target, Error> {
-        site.spend(1 + change.text.len() / 64)?;
-        let is_open = |name: &str| wildcard::has_wildcard(name) || name.contains(UNKNOWN);
-        // The working folder's own name is never a glob.
-        let literal = if change.path.starts_with(&command.cwd) { command.cwd.iter().count() } else { 0 };
-        let cut = |path: &Path| {
-            let mut names = components(path);
-            let is_cut = |(index, name): (usize, &String)| name.contains(UNKNOWN) || index >= literal && is_open(name);
-            let globs = names.split_off(names.iter().enumerate().position(is_cut).unwrap_or(names.len()));
-            (names.iter().collect::<PathBuf>(), globs)
-        };
-        let (mut base, mut globs) = cut(&change.path);
-        if globs.iter().any(|name| name == "..") {
-            (base, globs) = cut(&shell::normalize(&change.path));
-        }
-        let takes_the_link = matches!(change.effect, Effect::Delete | Effect::DeleteTree | Effect::MoveAway);
-        let base = match command.is_remote {
-            true => shell::normalize(&base),
-            false => site.resolve(&base, !takes_the_link || !globs.is_empty() || change.text.ends_with(['/', '.']))?,
-        };
-        // Started in the home folder or above, the client has no project to speak of.
-        let has_project = !command.is_remote && !site.home().starts_with(site.workspace());
-        let place = match base.strip_prefix(site.workspace()) {
-            _ if !base.has_root() => Place::Unknown,
-            Ok(inside) if has_project => Place::Project(components(inside)),
-            _ if site.home().starts_with(&base) || site.workspace().starts_with(&base) => Place::Above,
-            _ => Place::Outside,
-        };
-        let name = list_name(&base.iter().chain(globs.iter().map(AsRef::as_ref)).collect::<PathBuf>(), site);
-        Ok(Target { base, place, globs, name })
-    }
-
-    fn is(&self, list: &str) -> bool {
-        lists::has(list, &self.name)
-    }
-
-    fn last_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
-    }
-
-    /// Whether it is the base folder itself, or all that is in it.
-    fn is_everything(&self) -> bool {
-        self.globs.iter().all(|glob| glob.chars().all(|character| "*?.[]!^".contains(character)))
-    }
-
-    fn is_system_folder(&self) -> bool {
-        let base = self.name.rsplitn(self.globs.len() + 1, '/').last().filter(|base| !base.is_empty()).unwrap_or("/");
-        let is_a_home =
-            ["/home/", "/Users/"].iter().any(|all| base.strip_prefix(all).is_some_and(|it| !it.contains('/')));
-        self.is_everything() && (self.place == Place::Above || is_a_home || lists::has("system folders", base))
-    }
-
-    fn is_disk(&self, command: &Command) -> bool {
-        self.is("disks") || command.program() == "dd" && self.name.starts_with(&format!("/dev/{UNKNOWN}"))
-    }
-
-    /// A temporary folder that holds the project or the home folder is not scratch space.
-    fn is_temporary(&self, site: &Site) -> bool {
-        let is_root = |folder: &&Path| lists::has("temporary folders", &list_name(folder, site));
-        let Some(root) = self.base.ancestors().filter(is_root).last() else { return false };
-        let Some(entry) = self.base.iter().nth(root.iter().count()).map(|name| root.join(name)) else {
-            let first_named = self.globs.iter().find(|glob| *glob != "**");
-            return first_named.is_some_and(|glob| glob.contains(|it: char| it.is_alphanumeric() || it == UNKNOWN));
-        };
-        !site.workspace().starts_with(&entry) && (!site.home().starts_with(&entry) || root.starts_with(site.home()))
-    }
-
     fn deletion(&self, is_tree: bool) -> Option<Harm> {
         let is_pattern = !self.globs.is_empty();
         match &self.place {

@@ -40,10 +40,8 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
     Ok(match program {
         "" => Vec::new(),
         "git" => git_action(command).into_iter().collect(),
-        "cmd" | "powershell" | "pwsh" => windows_actions(&texts().collect::<Vec<_>>().join(" ")),
-        "Remove-Item" | "rd" | "del" => {
-            windows_actions(&[program].into_iter().chain(texts()).collect::<Vec<_>>().join(" "))
-        }
+        "cmd" | "powershell" | "pwsh" => windows_actions(command.arguments(), site)?,
+        "Remove-Item" | "rd" | "del" => windows_actions(&command.words, site)?,
         "tmux" if texts().next() == Some("send-keys") => texts().map(|keys| Action::Shell(keys.to_owned())).collect(),
         // Whatever program a variable or a glob names, these flags are rm's.
         _ if program.contains([UNKNOWN, '*', '?']) && texts().any(|text| shell::is_listed("-rf -fr -Rf", text)) => {
@@ -130,7 +128,9 @@ fn git_action(command: &Command) -> Option<Action> {
 }
 
 /// Reads a line of cmd or PowerShell as words, with their deletions restated as `rm`.
-fn windows_actions(line: &str) -> Vec<Action> {
+fn windows_actions(words: &[Word], site: &Site) -> Result<Vec<Action>, Error> {
+    let line = shell::joined(words);
+    site.spend(line.len() / 8)?;
     let is_switch = |word: &str| word.starts_with('-') || word.starts_with('/') && word.len() == 2;
     let action = |statement: &str| {
         let words = statement.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
@@ -151,5 +151,5 @@ fn windows_actions(line: &str) -> Vec<Action> {
             ["rm".to_owned(), if is_tree { "-r" } else { "--" }.to_owned()].into_iter().chain(paths).collect(),
         ))
     };
-    line.split([';', '|', '&', '\n']).filter_map(action).take(100_000).collect()
+    Ok(line.split([';', '|', '&', '\n']).filter_map(action).collect())
 }

@@ -8,8 +8,9 @@ const TEXT: &str = include_str!("../../../../templates/command-guard/lists.txt")
 
 /// Each title, with the text under it.
 static LISTS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let sections = TEXT.split("\n\n").filter_map(|section| section.split_once("]\n"));
-    sections.filter_map(|(head, items)| Some((head.rsplit_once('[')?.1, items))).collect()
+    let sections = TEXT.split('[').skip(1).filter_map(|section| section.split_once(']'));
+    // A comment belongs to the title below it.
+    sections.map(|(title, rest)| (title, rest.split('#').next().unwrap_or(rest))).collect()
 });
 
 pub fn items(title: &str) -> impl Iterator<Item = &'static str> {

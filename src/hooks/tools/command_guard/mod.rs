@@ -7,6 +7,7 @@ mod pattern;
 mod query;
 mod rules;
 mod script;
+mod target;
 
 use anyhow::{Context, Result, ensure};
 
@@ -15,6 +16,7 @@ use super::site::Site;
 use crate::hooks::{BuiltIn, Setup};
 use crate::protocol::{Payload, Verdict};
 use crate::shell::{self, Command, Error};
+pub use inline::implied_commands;
 use pattern::Pattern;
 use rules::Rules;
 
@@ -48,6 +50,12 @@ const DENIED_BY_USER: Harm =
 const FORK_BOMB: Harm =
     Harm { level: Level::Deny, does: "starts copies of itself without end", safer: "use a loop with a limit" };
 
+const AFTER_FAILED_CD: Harm = Harm {
+    level: Level::Ask,
+    does: "follows a `cd` to a folder that does not exist, so it would run in the wrong one",
+    safer: "join the two with `&&`",
+};
+
 struct Finding {
     harm: Harm,
     command: String,
@@ -60,6 +68,8 @@ fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
     let line = payload.tool_argument("command").context("the Bash call has no `command`")?;
     let site = Site::new(setup, payload);
     let (allow, deny) = (patterns(setup, "allow")?, patterns(setup, "deny")?);
+    let [allow, deny] =
+        [&allow, &deny].map(|list| list.iter().map(|it| Pattern::new(it.iter().map(String::as_str))).collect());
     let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None };
     let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, 0));
     Ok(match (judge.worst, outcome) {
@@ -95,29 +105,33 @@ fn patterns(setup: &Setup, option: &str) -> Result<Vec<Vec<String>>> {
 struct Judge<'a> {
     site: &'a Site,
     rules: Rules,
-    allow: Vec<Vec<String>>,
-    deny: Vec<Vec<String>>,
+    allow: Vec<Pattern<'a>>,
+    deny: Vec<Pattern<'a>>,
     worst: Option<Finding>,
 }
 
 impl Judge<'_> {
     fn commands(&mut self, commands: &[Command], depth: usize) -> Result<(), Error> {
+        let mut may_have_made_folders = false;
         for command in commands {
-            let wrappers = || std::iter::successors(Some(command), |inner| commands.get(inner.parent?));
-            if self.deny.iter().any(|words| Pattern::of(words).matches(command)) {
+            if self.deny.iter().any(|pattern| pattern.matches(command)) {
                 self.note(DENIED_BY_USER, command);
             }
-            for change in shell::changes(command) {
-                let allows = |words: &Vec<String>| {
-                    wrappers().any(|it| Pattern::of(words).matches(it) && Pattern::of(words).covers(&change, it))
-                };
-                if let Some(harm) = files::harm(&change, command, self.site)?.filter(|_| !self.allow.iter().any(allows))
-                {
-                    self.note(harm, command);
-                }
+            let mut wrappers = std::iter::successors(command.parent, |inner| commands[*inner].parent);
+            if wrappers.any(|wrapper| self.allow.iter().any(|pattern| pattern.matches(&commands[wrapper]))) {
+                continue;
             }
-            let is_allowed = self.allow.iter().any(|words| wrappers().any(|it| Pattern::of(words).matches(it)));
-            if is_allowed {
+            if let Some(harm) = self.harm_to_files(command)? {
+                self.note(harm, command);
+            }
+            may_have_made_folders |= lists::has("programs that make folders", command.program());
+            if let Some(cwd) = command.cwd_if_cd_failed.clone().filter(|_| !may_have_made_folders && !command.is_remote)
+                && !command.cwd.exists()
+                && self.harm_to_files(&Command { cwd, ..command.clone() })?.is_some()
+            {
+                self.note(AFTER_FAILED_CD, command);
+            }
+            if self.allow.iter().any(|pattern| pattern.matches(command)) {
                 continue;
             }
             if let Some(harm) = self.rules.harm(command) {
@@ -126,7 +140,7 @@ impl Judge<'_> {
             if command.piped_from.is_some() && is_recursive(command, commands) {
                 self.note(FORK_BOMB, command);
             }
-            for implied in inline::implied_commands(command, self.site)? {
+            for implied in implied_commands(command, self.site)? {
                 if depth == MAX_INLINE_DEPTH {
                     return Err(Error::TooComplex);
                 }
@@ -134,6 +148,18 @@ impl Judge<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The worst among the changes that `allow` does not cover.
+    fn harm_to_files(&self, command: &Command) -> Result<Option<Harm>, Error> {
+        let allowing: Vec<&Pattern> = self.allow.iter().filter(|pattern| pattern.matches(command)).collect();
+        let mut worst: Option<Harm> = None;
+        for change in shell::changes(command) {
+            let is_worse = |harm: &Harm| worst.is_none_or(|worst| harm.level > worst.level);
+            let is_allowed = || allowing.iter().any(|pattern| pattern.covers(&change, command));
+            worst = files::harm(&change, command, self.site)?.filter(|harm| is_worse(harm) && !is_allowed()).or(worst);
+        }
+        Ok(worst)
     }
 
     fn note(&mut self, harm: Harm, command: &Command) {

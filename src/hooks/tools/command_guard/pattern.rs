@@ -6,47 +6,43 @@ use crate::shell::{self, Change, Command, Word};
 /// Longer words are matched by their start.
 const MAX_WORD_BYTES: usize = 512;
 
-/// Its words, which are walked anew for each question.
-pub struct Pattern<I>(I);
+/// Keeps the check of many paths linear; later ones are not covered.
+const MAX_ALLOWED_WORDS: usize = 200;
 
-impl<'a> Pattern<std::iter::Map<std::slice::Iter<'a, String>, fn(&String) -> &str>> {
-    pub fn of(words: &'a [String]) -> Self {
-        Pattern(words.iter().map(String::as_str))
-    }
-}
+/// A program, and then terms for its flags and operands.
+pub struct Pattern<'a>(Vec<&'a str>);
 
-impl<'a, I: Iterator<Item = &'a str> + Clone> Pattern<I> {
-    pub fn new(words: I) -> Self {
-        Pattern(words)
+impl<'a> Pattern<'a> {
+    pub fn new(words: impl IntoIterator<Item = &'a str>) -> Self {
+        Pattern(words.into_iter().collect())
     }
 
     pub fn matches(&self, command: &Command) -> bool {
-        let (Some(programs), Some(first)) = (self.0.clone().next(), command.words.first()) else { return false };
-        let is_program = |name: &str| is_like(name, if name.contains('/') { &first.text } else { command.program() });
+        let ([programs, terms @ ..], Some(first)) = (&self.0[..], command.words.first()) else { return false };
+        let program = command.program();
+        let is_program = |name: &str| is_like(name, if name.contains('/') { &first.text } else { program });
         let words = command.arguments();
         let holds = |term: &str| match term.strip_prefix('!') {
             Some(unwanted) => !unwanted.split('|').any(|choice| has_flag(words, choice) || has_word(words, choice)),
             None => !term.starts_with('-') || term.split('|').any(|flag| has_flag(words, flag)),
         };
-        programs.split('|').any(is_program) && self.operands_match(words) && self.0.clone().skip(1).all(holds)
+        programs.split('|').any(is_program) && self.operands_match(words) && terms.iter().copied().all(holds)
     }
 
     /// A pattern that names paths allows a change to those paths only, not to others in the same command.
     pub fn covers(&self, change: &Change, command: &Command) -> bool {
-        let is_named = |change: &Change| {
-            let written = command.words.iter().find(|word| word.text == change.text);
-            let names = |term: &str| {
-                let stays_within = term.matches("..").count() >= change.text.matches("..").count();
-                stays_within
-                    && (is_one_of(term, &change.text) || written.is_some_and(|word| is_one_of(term, &word.raw)))
-            };
-            self.operands().any(names)
+        let holds_change = |word: &&Word| {
+            let path = word.text.strip_prefix("of=").unwrap_or(&word.text).trim_end_matches('/');
+            change.text.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        is_named(change) || self.operands().next().is_none() || shell::changes(command).is_empty()
+        let stays_within = |term: &&str| term.matches("..").count() >= change.text.matches("..").count();
+        let mut words = command.arguments().iter().take(MAX_ALLOWED_WORDS).filter(holds_change);
+        self.operands().next().is_none()
+            || words.any(|word| self.operands().filter(stays_within).any(|term| is_operand(term, word)))
     }
 
     fn operands(&self) -> impl Iterator<Item = &'a str> {
-        self.0.clone().skip(1).filter(|term| !term.starts_with(['-', '!']))
+        self.0.iter().copied().skip(1).filter(|term| !term.starts_with(['-', '!']))
     }
 
     /// The pattern's operands must be the command's first ones. A word after a flag may be its value, and so may be

@@ -19,7 +19,10 @@ impl Rules {
     pub fn built_in() -> Rules {
         let mut harm = Harm { level: Level::Ask, does: "", safer: "" };
         let mut rules = Vec::with_capacity(256);
-        for line in TEXT.lines() {
+        let mut start = 0;
+        // Faster than `lines`, by a measurable part of a run.
+        for end in memchr::memchr_iter(b'\n', TEXT.as_bytes()) {
+            let line = TEXT[std::mem::replace(&mut start, end + 1)..end].trim_end();
             match line.split_at_checked(5) {
                 Some(("deny ", does)) => (harm.level, harm.does) = (Level::Deny, does),
                 Some(("ask  ", does)) => (harm.level, harm.does) = (Level::Ask, does),
@@ -49,7 +52,7 @@ fn initial(name: &[u8]) -> u32 {
 
 /// Whether the command asks for help or for a rehearsal.
 fn only_shows(command: &Command) -> bool {
-    let before_dashes = command.arguments().iter().map(|word| word.text.as_str()).take_while(|text| *text != "--");
+    let mut before_dashes = command.arguments().iter().map(|word| word.text.as_str()).take_while(|text| *text != "--");
     let shows = |text: &str| match text.split_once('=').unwrap_or((text, "")) {
         ("--dry-run" | "--dryrun", value) => !matches!(value, "none" | "false"),
         (flag, _) => matches!(flag, "--help" | "-help" | "--generate-cli-skeleton" | "--what-if" | "-WhatIf"),
@@ -59,7 +62,5 @@ fn only_shows(command: &Command) -> bool {
         [first, ..] => first.text == "help",
         [] => false,
     };
-    asks_for_help
-        || before_dashes.into_iter().any(shows)
-        || command.arguments().last().is_some_and(|it| it.text == "-h")
+    asks_for_help || before_dashes.any(shows) || command.arguments().last().is_some_and(|it| it.text == "-h")
 }

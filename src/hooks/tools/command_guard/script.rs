@@ -73,9 +73,9 @@ impl Script<'_> {
         } else if is("calls that delete a file") {
             actions.push(words(&["rm", "--", &self.value(first, "/")?]));
         }
-        let is_write_mode = |token: &Token| matches!(token, Text("w" | "wb" | "w+"));
-        if is("calls that overwrite a file") && (name != "open" || arguments.iter().any(is_write_mode)) {
-            actions.push(words(&["tee", "--", &self.value(first, "/")?]));
+        let has_mode = |modes| arguments.iter().any(|it| matches!(it, Text(mode) if shell::is_listed(modes, mode)));
+        if is("calls that write a file") && (name != "open" || has_mode("w wb w+ a ab a+")) {
+            actions.push(words(&["tee", if has_mode("a ab a+") { "-a" } else { "--" }, &self.value(first, "/")?]));
         }
         if is("calls that run a command") {
             actions.push(match arguments {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::command_guard::implied_commands;
 use super::site::Site;
 use super::{excerpt, wildcard};
 use crate::hooks::{BuiltIn, Setup};
@@ -55,7 +56,10 @@ fn check(setup: &Setup) -> Result<Vec<String>> {
 fn shell_verdict(line: &str, setup: &Setup, site: &Site) -> Result<Verdict, Error> {
     let mut guard = None;
     let mut question = None;
-    for command in site.commands(line, &site.cwd)?.iter().filter(|command| !command.is_remote) {
+    let mut commands = site.commands(line, &site.cwd)?;
+    let implied: Result<Vec<_>, _> = commands.iter().map(|command| implied_commands(command, site)).collect();
+    commands.extend(implied?.into_iter().flatten().flatten());
+    for command in commands.iter().filter(|command| !command.is_remote) {
         if weakens_hooks(command) {
             question =
                 Some(Verdict::Ask("file-guard: this `hookctl` command can turn a guard off or weaken it.".into()));
