@@ -46,10 +46,18 @@ enum Command {
     EnableAll(commands::disable_all::Args),
     /// Take back the last write
     Undo(commands::undo::Args),
+    /// Find out why hooks do not work, and mend what is safe to mend
+    Doctor(commands::doctor::Args),
+    /// Run the configured hooks as the client would, and say what it would do
+    Test(commands::test::Args),
     /// Show recent runs of hookctl's hooks
     Log(commands::log::Args),
     /// Search files or standard input for what the guards would stop
     Scan(commands::scan::Args),
+    /// Start a template of your own
+    New(commands::new::Args),
+    /// Print a field of the event on standard input, for shell scripts
+    Field(commands::field::Args),
     /// What the guards' trap calls as a shell exits: redacts the file that is standard output
     #[command(hide = true)]
     RedactOutput {
@@ -100,6 +108,10 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::DisableAll(args) => commands::disable_all::disable(&args, &places()?),
         Command::EnableAll(args) => commands::disable_all::enable(&args, &places()?),
         Command::Undo(args) => commands::undo::run(&args),
+        Command::Doctor(args) => return commands::doctor::run(&args, &places()?),
+        Command::Test(args) => commands::test::run(&args, &places()?),
+        Command::New(args) => commands::new::run(&args, &places()?),
+        Command::Field(args) => commands::field::run(&args),
         Command::Log(args) => commands::log::run(&args),
         Command::Scan(args) => return commands::scan::run(&args, places().ok().as_ref()),
         Command::RedactOutput { config, has_writers } => {

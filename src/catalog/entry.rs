@@ -32,6 +32,9 @@ pub fn way_out() -> String {
     format!("To turn hooks off, run `hookctl disable-all` or start with {START_WITHOUT_HOOKS}")
 }
 
+/// The fields of a handler that decide whether an entry works. Others, such as a status message, are the user's.
+pub const FIELDS: [&str; 8] = ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"];
+
 pub const HOW_TO_INSTALL: &str = "`cargo install --path .` in its source folder";
 
 impl Entry {

@@ -10,6 +10,8 @@ use serde_json::{Map, Value};
 
 use super::Options;
 use crate::files::LineCounter;
+use crate::protocol::handler::Handler;
+use crate::protocol::matcher;
 use crate::settings::Scope;
 
 pub const FILE_NAME: &str = "hook.toml";
@@ -71,6 +73,13 @@ pub struct OptionSpec {
     /// Whether `init` asks for it.
     #[serde(default)]
     pub ask: bool,
+}
+
+impl EntrySpec {
+    /// Whether `handler` stands where this entry belongs.
+    pub fn is_place_of(&self, handler: &Handler) -> bool {
+        handler.loads && handler.event == self.event && matcher::same(handler.matcher, &self.matcher)
+    }
 }
 
 impl OptionSpec {

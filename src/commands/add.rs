@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use serde_json::{Number, json};
 
 use super::install::{self, Request, Target};
-use super::{usage, write};
+use super::{known_event, usage, write};
 use crate::catalog::manifest::FILE_NAME;
 use crate::catalog::option_file::{Assignment, split_key};
 use crate::catalog::{Entry, options};
+use crate::doctor::{self, Exam, Severity};
 use crate::hooks::Template;
 use crate::protocol::json::child;
 use crate::protocol::{event, handler, matcher};
@@ -121,8 +122,8 @@ fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
 }
 
 fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Result<()> {
-    if !event::is_known(event) && !args.force {
-        return Err(usage(format!("there is no event `{event}`; {}", suggest::hint(event, event::names()))));
+    if !args.force {
+        known_event(event)?;
     }
     if command.trim().is_empty() {
         return Err(usage("--command is empty"));
@@ -154,7 +155,16 @@ fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Resu
             })
         })?;
         target.finish(&mut plan, args.force)?;
-        obstacle = target.obstacle(&Sources::after(&plan, places));
+        let sources = Sources::after(&plan, places);
+        let mut exam = Exam::new(&sources, places);
+        exam.hooks.retain(|hook| hook.source.path == settings && is_same(&hook.handler));
+        let findings = doctor::examine_hooks(&exam);
+        if let Some(dead) = findings.iter().find(|finding| doctor::is_dead_on_arrival(finding) && !args.force) {
+            return Err(usage(format!("{}; {}", dead.message(), dead.advice)));
+        }
+        plan.notes.extend(findings.iter().map(|it| format!("{}: {}; {}", it.severity.name(), it.message(), it.advice)));
+        let failure = findings.iter().find(|finding| finding.severity == Severity::Error);
+        obstacle = target.obstacle(&sources).or(failure.map(|finding| finding.problem.clone()));
         if !args.flags.yes || args.flags.dry_run {
             plan.notes.push(format!("The hook goes to {}.", target.describe(places)));
         }

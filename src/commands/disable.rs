@@ -23,11 +23,14 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
     change(args, places, "disabled", |plan, hooks| {
         let source = hooks[0].source;
         let running: Vec<_> = hooks.iter().filter(|hook| hook.state != State::Disabled).collect();
+        // Before the settings in the plan, so that a write cut short never leaves a hook in neither file.
+        plan.file(&parked::file(&source.path))?;
+        plan.depend_on(source)?;
         parked::park(plan, &source.path, |handler| running.iter().any(|hook| hook.handler.pointer == handler.pointer))?;
         if source.scope() != Some(Scope::User) {
             plan.keep_local_files_out_of_git(source.folder())?;
         }
-        select::require_unchanged(plan, source)
+        Ok(())
     })
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::select::name_of;
 use super::write::{self, Outcome};
-use crate::catalog::entry::HOW_TO_INSTALL;
+use crate::catalog::entry::{self, HOW_TO_INSTALL};
 use crate::catalog::manifest::EntrySpec;
 use crate::catalog::option_file::{self, Assignment};
 use crate::catalog::program::{Program, for_command};
@@ -20,7 +20,6 @@ use crate::hooks::runner::{TRIAL_ANSWER, TRIAL_EVENT};
 use crate::hooks::{Code, Setup, Template, privacy};
 use crate::protocol::handler::{self, Handler};
 use crate::protocol::json::child;
-use crate::protocol::matcher;
 use crate::settings::repository::Repository;
 use crate::settings::{Document, Places, Plan, Scope, Sources, edit, parked, switch};
 use crate::{files, process, ui};
@@ -214,14 +213,12 @@ fn update_in_place<'a>(
     let mut installed: Vec<_> = handler::all(&document.value).into_iter().filter(|handler| is_own(handler)).collect();
     let mut patch = Vec::new();
     for item @ (spec, value) in wanted {
-        let same_place = |it: &Handler| it.loads && it.event == spec.event && matcher::same(it.matcher, &spec.matcher);
-        let Some(index) = installed.iter().position(same_place) else {
+        let Some(index) = installed.iter().position(|handler| spec.is_place_of(handler)) else {
             missing.push(item);
             continue;
         };
         let old = installed.remove(index);
-        // Fields that the user added, such as a status message, stay; those that would disarm the hook go.
-        for field in ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"] {
+        for field in entry::FIELDS {
             match (old.value.get(field), value.get(field)) {
                 (old_value, Some(new)) if old_value != Some(new) => {
                     patch.push(edit::add(child(&old.pointer, field), new.clone()))

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::log;
 use super::select::name_of;
+use crate::doctor::{self, Exam};
 use crate::hooks::record::{Record, Run};
 use crate::hooks::{self, Template};
 use crate::settings::{Hook, Origin, Places, Scope, Sources, State, switch};
@@ -42,7 +43,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         .collect();
     let last_runs = last_runs(&hooks);
     let last_run = |(hook, name): &Named| last_runs.get(&(name.clone()?, hook.source.origin.name()))?.as_ref();
-    let warnings = warnings(&sources);
+    let warnings = warnings(&sources, places);
     if args.json {
         let row = |named @ (hook, name): &Named| {
             json!({
@@ -105,13 +106,17 @@ fn row((hook, name): &Named, others: usize, last_run: Option<&Run>) -> [String; 
     [hook.id.clone(), hook.source.origin.name().into(), hook.state.name().into(), event, what]
 }
 
-fn warnings(sources: &Sources) -> Vec<String> {
+fn warnings(sources: &Sources, places: &Places) -> Vec<String> {
     let rejected = sources.0.iter().filter(|source| !source.loads);
     let rejected =
         rejected.map(|source| format!("the client ignores all of {}; run `hookctl doctor`", source.path.display()));
     let off =
         switch::off(sources).map(|off| format!("hooks are switched off by {}; {}", off.describe(), off.way_out()));
-    rejected.chain(off).collect()
+    let exam = Exam::new(sources, places);
+    let disarmed = doctor::disarmed_guards(&exam)
+        .into_iter()
+        .map(|it| format!("UNPROTECTED: {}; see `hookctl doctor`", it.problem));
+    rejected.chain(off).chain(disarmed).collect()
 }
 
 fn list_available(as_json: bool) -> Result<()> {

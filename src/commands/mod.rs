@@ -3,18 +3,25 @@
 pub mod add;
 pub mod disable;
 pub mod disable_all;
+pub mod doctor;
+pub mod field;
 pub mod init;
 mod install;
 pub mod list;
 pub mod log;
+pub mod new;
 pub mod remove;
 pub mod scan;
 mod select;
 pub mod show;
+pub mod test;
 pub mod undo;
 mod write;
 
 use std::fmt;
+
+use crate::protocol::event;
+use crate::suggest;
 
 /// The command line asks for something that does not exist or make sense: exit code 2.
 #[derive(Debug)]
@@ -30,4 +37,9 @@ impl std::error::Error for Usage {}
 
 fn usage(error: impl fmt::Display) -> anyhow::Error {
     Usage(format!("{error:#}")).into()
+}
+
+fn known_event(name: &str) -> anyhow::Result<&str> {
+    let unknown = || usage(format!("there is no event `{name}`; {}", suggest::hint(name, event::names())));
+    Some(name).filter(|name| event::is_known(name)).ok_or_else(unknown)
 }

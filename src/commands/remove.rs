@@ -67,7 +67,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
 fn remove_entries(plan: &mut Plan, settings: &Path, hooks: &[&Hook]) -> Result<()> {
     let (disabled, present): (Vec<&Hook>, Vec<&Hook>) = hooks.iter().partition(|hook| hook.state == State::Disabled);
     let pointers: Vec<&Pointer> = present.iter().map(|hook| &*hook.handler.pointer).collect();
-    select::require_unchanged(plan, hooks[0].source)?;
+    plan.depend_on(hooks[0].source)?;
     plan.patch(settings, |document| Ok(edit::remove_handlers(document, &pointers)))?;
     // A disabled hook is put back first, so that the group which kept its place goes with it.
     for hook in disabled {

@@ -1,10 +1,10 @@
 //! Finding installed hooks by name or ID.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use crate::catalog::Entry;
-use crate::settings::{Hook, Plan, Scope, Source};
-use crate::{files, hooks, suggest};
+use crate::settings::{Hook, Scope, Source};
+use crate::{hooks, suggest};
 
 pub fn name_of(hook: &Hook) -> Option<String> {
     Entry::of(&hook.handler).map(|entry| entry.name)
@@ -67,12 +67,4 @@ pub fn describe(chosen: &[&Hook]) -> String {
     let mut seen = std::collections::HashSet::new();
     let labels = chosen.iter().map(|hook| format!("{} ({})", label(hook), hook.source.origin.name()));
     labels.filter(|label| seen.insert(label.clone())).collect::<Vec<_>>().join(", ")
-}
-
-/// Hooks are addressed by their place in the file, so the plan must start from the text in which they were found.
-pub fn require_unchanged(plan: &mut Plan, source: &Source) -> Result<()> {
-    let as_read = files::decode_lossy(plan.file(&source.path)?.before.as_deref().unwrap_or_default());
-    let unchanged = as_read == source.document.text;
-    ensure!(unchanged, "{} was edited just now; try again", source.path.display());
-    Ok(())
 }

@@ -82,7 +82,7 @@ fn describe(Template { name, manifest, code }: &Template) {
 fn show_foreign(hook: &Hook) -> Result<()> {
     let Hook { id, source, handler, state } = hook;
     ui::say(&format!("{id}: a {} hook, {}, in {}", handler.event, state.name(), source.path.display()));
-    ui::say(&ui::masked_file(&serde_json::to_string_pretty(&crate::settings::edit::group(
+    ui::say(&ui::masked(&serde_json::to_string_pretty(&crate::settings::edit::group(
         handler.matcher,
         handler.value.clone(),
     ))?));

@@ -69,7 +69,7 @@ impl Template {
     pub fn run(&self, setup: &Setup, payload: &Payload, input: &[u8]) -> Result<Verdict> {
         match &self.code {
             Code::BuiltIn(hook) => (hook.run)(setup, payload),
-            Code::Own { executable, .. } => own::run(executable, &self.manifest, setup, input),
+            Code::Own { executable, .. } => own::run(executable, &self.manifest, setup, &payload.event, input),
         }
     }
 

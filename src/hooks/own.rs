@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Code, Setup, Template, built_in};
 use crate::catalog::manifest::{FILE_NAME, from_toml};
 use crate::catalog::{Manifest, entry, options};
+use crate::protocol::answer::Answer;
 use crate::protocol::{Verdict, event};
 use crate::settings::store::mode_of;
 use crate::{files, process, suggest};
@@ -47,11 +48,13 @@ pub fn check(executable: &Path) -> Result<Vec<String>> {
     Ok(Vec::new())
 }
 
-/// The executable speaks the client's protocol. What the client would silently take for consent is an error here.
-pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, input: &[u8]) -> Result<Verdict> {
+/// The executable speaks the client's protocol. A block never echoes the prompt, plain output is context wherever
+/// the event takes any, and what the client would silently take for consent is an error.
+pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, event: &str, input: &[u8]) -> Result<Verdict> {
     // Through the shell, which on Windows is what understands a `#!` line.
     let mut command: Command = process::shell(r#"exec "$0""#);
     command.arg(executable).env("HOOKCTL_OPTIONS", serde_json::to_string(setup.options.all())?);
+    command.env("HOOKCTL", std::env::current_exe()?);
     for (key, value) in setup.options.all() {
         let text = match value {
             serde_json::Value::String(text) => text.clone(),
@@ -66,16 +69,18 @@ pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, input: &[u8]) 
         output.with_context(|| format!("cannot start {name}"))?.with_context(|| format!("{name} took too long"))?;
     let [stdout, stderr] =
         [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
-    match output.status.code() {
-        Some(0) if stdout.is_empty() => Ok(Verdict::Pass),
-        Some(0) => {
-            let is_json = |text: &str| serde_json::from_str::<serde_json::Map<_, _>>(text).is_ok();
-            let means_json = stdout.starts_with('{')
-                || stdout.lines().last().is_some_and(|line| is_json(line) && line.contains("ecision\""));
-            ensure!(!means_json || is_json(&stdout), "{name} printed something other than one JSON object");
-            Ok(Verdict::Verbatim(stdout))
+    let answer = Answer::read(event, output.status.code(), &stdout, &stderr);
+    ensure!(!answer.has_buried_json, "{name} printed other text around its JSON; print that to standard error");
+    Ok(match answer {
+        Answer { failure: Some(failure), .. } => bail!("{name} {failure}"),
+        Answer { block: Some(reason), .. } if event::guards_input(event) || event::is_prompt(event) => {
+            Verdict::Block(reason)
         }
-        Some(2) if manifest.guard => Ok(Verdict::Block(stderr)),
-        _ => bail!("{name} failed ({}): {}", output.status, stderr.lines().last().unwrap_or_default()),
-    }
+        Answer { block: Some(reason), is_plain_text: true, .. } => {
+            Verdict::Verbatim(serde_json::json!({"decision": "block", "reason": reason}).to_string())
+        }
+        Answer { is_plain_text: false, .. } => Verdict::Verbatim(stdout),
+        _ if stdout.is_empty() || !event::takes_context(event) => Verdict::Pass,
+        _ => Verdict::Context { text: stdout, notice: None },
+    })
 }

@@ -103,3 +103,31 @@ pub fn default_timeout(event: &str) -> Duration {
 pub fn can_be_stopped(event: &str) -> bool {
     !matches!(event, SESSION_START | TOOL_FAILURE | STOP | "SubagentStop")
 }
+
+/// The events on which a hook stands between the user or the model and what they want to do.
+pub fn guards_input(event: &str) -> bool {
+    matches!(event, PROMPT_SUBMIT | PRE_TOOL_USE)
+}
+
+pub fn takes_plain_context(event: &str) -> bool {
+    is_prompt(event) || event == SESSION_START
+}
+
+/// Whether the event's answer has an `additionalContext` that does nothing more than add context.
+pub fn takes_context(event: &str) -> bool {
+    takes_plain_context(event)
+        || matches!(event, PRE_TOOL_USE | POST_TOOL_USE | TOOL_FAILURE | TOOL_BATCH | "SubagentStart")
+}
+
+/// What exit code 2, or `"decision": "block"`, does; `None` where it does nothing.
+pub fn effect_of_block(event: &str) -> Option<&'static str> {
+    Some(match event {
+        PROMPT_SUBMIT | PROMPT_EXPANSION => "the prompt would not be sent",
+        PRE_TOOL_USE | PERMISSION_REQUEST | PRE_SKILL_SHELL => "the tool call would be denied",
+        POST_TOOL_USE | TOOL_FAILURE => "the tool has run already; the model would get its result and the reason",
+        TOOL_BATCH => "the turn would halt",
+        STOP | "SubagentStop" | "TeammateIdle" | "TaskCompleted" => "the model would be told to go on",
+        PRE_COMPACT | "ConfigChange" | "TaskCreated" | "PreModelSwitch" | "WorktreeCreate" => "it would not happen",
+        _ => return None,
+    })
+}

@@ -1,5 +1,7 @@
 //! The hooks that a settings value declares, whether or not the client can load them.
 
+use std::time::Duration;
+
 use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde_json::Value;
 
@@ -43,6 +45,12 @@ impl<'a> Handler<'a> {
 
     pub fn blocks_on_failure(&self) -> bool {
         self.value["onFailure"] == "block"
+    }
+
+    /// How long the client waits for it. No wait is longer than a day, whatever the file says.
+    pub fn timeout(&self) -> Duration {
+        let given = self.value["timeout"].as_f64().map(|seconds| Duration::from_secs_f64(seconds.clamp(0.0, 86_400.0)));
+        given.unwrap_or_else(|| event::default_timeout(self.event))
     }
 
     /// The same hook, wherever each stands.

@@ -73,3 +73,14 @@ fn matches_all(text: &str) -> bool {
 pub fn same(one: &str, other: &str) -> bool {
     one == other || matches_all(one) && matches_all(other)
 }
+
+/// The tool and the pattern of a permission rule, `Tool` or `Tool(pattern)`, which is what `if` takes.
+pub fn split_rule(rule: &str) -> Option<(&str, Option<&str>)> {
+    let (tool, pattern) = match rule.split_once('(') {
+        Some((tool, rest)) => (tool, Some(rest.strip_suffix(')')?)),
+        None => (rule, None),
+    };
+    let is_name =
+        !tool.is_empty() && tool.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-*".contains(letter));
+    is_name.then_some((tool, pattern))
+}

@@ -1,5 +1,6 @@
 //! All that hookctl knows of the client: events, payloads, verdicts, matchers and what it accepts in settings.
 
+pub mod answer;
 pub mod event;
 pub mod handler;
 pub mod json;

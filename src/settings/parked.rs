@@ -60,7 +60,6 @@ fn checksums(group: &Value) -> Vec<u32> {
 /// Takes the chosen handlers out of `settings`.
 pub fn park(plan: &mut Plan, settings: &Path, chosen: impl Fn(&Handler) -> bool) -> Result<()> {
     let mut notes: Notes = plan.read_private(&file(settings))?;
-    // Before the settings in the plan, so that a write cut short never leaves the hook in neither file.
     plan.patch(settings, |document| {
         let mut patch = Vec::new();
         for handler in handler::all(&document.value).into_iter().filter(|handler| chosen(handler)) {

@@ -119,6 +119,12 @@ impl Places {
         }
     }
 
+    /// Where the client keeps this project's conversations.
+    pub fn transcripts(&self) -> PathBuf {
+        let name = self.project.to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        self.config.join("projects").join(name)
+    }
+
     /// The folder of the settings that an organisation imposes.
     pub fn managed() -> PathBuf {
         variable("HOOKCTL_MANAGED_DIR").unwrap_or_else(|| {

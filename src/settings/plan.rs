@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::repository::Repository;
-use super::{Document, history};
+use super::{Document, Source, history};
 use crate::files;
 use crate::protocol::json::is_blank;
 
@@ -93,6 +93,13 @@ impl Plan {
             bail!("{}, {position}: these bytes are not valid text; save the file as UTF-8", path.display());
         }
         Ok(document)
+    }
+
+    /// Edits that address values by their place need the plan to start from the text in which those were found.
+    pub fn depend_on(&mut self, source: &Source) -> Result<()> {
+        let planned = files::decode_lossy(self.file(&source.path)?.after.as_deref().unwrap_or_default());
+        ensure!(planned == source.document.text, "{} was edited just now; try again", source.path.display());
+        Ok(())
     }
 
     /// Refuses a settings file that the client would reject whole.

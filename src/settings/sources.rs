@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::parked::{self, Parked};
 use super::{Document, Places, Plan, Scope, plugins, switch};
@@ -36,6 +37,7 @@ pub struct Source {
     pub loads: bool,
     /// The hooks that `disable` took out of it.
     pub parked: Vec<Parked>,
+    hook_count: OnceLock<usize>,
 }
 
 impl Source {
@@ -61,6 +63,7 @@ impl Source {
             faults,
             loads,
             parked: notes.as_deref().map(parked::read).unwrap_or_default(),
+            hook_count: OnceLock::new(),
         })
     }
 
@@ -70,6 +73,33 @@ impl Source {
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// In a file that cannot be parsed, as many as it seems to hold.
+    pub fn hook_count(&self) -> usize {
+        *self.hook_count.get_or_init(|| match self.document.syntax_error {
+            Some(_) => {
+                self.document.text.split_once("\"hooks\"").map_or(0, |(_, rest)| rest.matches("\"type\"").count())
+            }
+            None => handler::all(&self.document.value).len(),
+        })
+    }
+
+    /// The variables that the client sets for this file's hooks.
+    pub fn variables(&self, places: &Places) -> Vec<(String, String)> {
+        let mut folders = vec![("CLAUDE_PROJECT_DIR", places.project.clone())];
+        if let Origin::Plugin { name, root } = &self.origin {
+            let data = places.config.join("plugins/data").join(name.replace('@', "-"));
+            folders.extend([("CLAUDE_PLUGIN_ROOT", root.clone()), ("CLAUDE_PLUGIN_DATA", data)]);
+        }
+        folders.into_iter().map(|(name, folder)| (name.to_owned(), folder.to_string_lossy().into())).collect()
+    }
+
+    /// A word of a command in exec form. Those variables, in braces, are all that the client expands there.
+    pub fn expand(&self, word: &str, places: &Places) -> String {
+        self.variables(places)
+            .iter()
+            .fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
     }
 
     /// A top-level setting that the client applies.
@@ -150,11 +180,11 @@ impl Sources {
     }
 
     /// The variables that settings give to hooks, the strongest last.
-    pub fn environment(&self) -> Vec<(&str, String)> {
+    pub fn environment(&self) -> Vec<(String, String)> {
         let settings = self.0.iter().filter(|source| !matches!(source.origin, Origin::Plugin { .. }));
         let variables = settings.filter_map(|source| source.setting("env")?.as_object()).flatten();
         let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        variables.map(|(name, value)| (name.as_str(), text(value))).collect()
+        variables.map(|(name, value)| (name.clone(), text(value))).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::{BOLD, CYAN, GREEN, RED, masked_file, printable};
+use super::{BOLD, CYAN, GREEN, RED, masked, printable};
 use crate::files;
 use crate::settings::Plan;
 use crate::settings::plan::{Change, Role};
@@ -27,8 +27,8 @@ fn render_file(change: &Change) -> String {
     if let Some(mode) = change.mode {
         line(CYAN, &format!("new mode {mode:o}"));
     }
-    let [before, after] = [&change.before, &change.after]
-        .map(|side| masked_file(&files::decode_lossy(side.as_deref().unwrap_or_default())));
+    let [before, after] =
+        [&change.before, &change.after].map(|side| masked(&files::decode_lossy(side.as_deref().unwrap_or_default())));
     // Past the timeout the diff is still right, only not the shortest.
     let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(&before, &after);
     let shows_line_ends = before.contains('\r') && !after.is_empty() && !after.contains('\r');

@@ -1,0 +1,203 @@
+//! `hookctl test`
+
+use std::io;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Map, Value, json};
+
+use super::{known_event, select, usage};
+use crate::files;
+use crate::protocol::answer::Answer;
+use crate::protocol::{CONTEXT_CAP, event};
+use crate::rehearsal::{self, Run, sample};
+use crate::settings::{Hook, Places, Sources, State};
+use crate::ui::{self, table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this hook [default: all that match]
+    #[arg(value_name = "NAME|ID")]
+    target: Option<String>,
+    /// Send this prompt
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// Send this event [default: UserPromptSubmit; PreToolUse with --tool; or the named hook's own]
+    #[arg(long)]
+    event: Option<String>,
+    /// The tool that the event is about
+    #[arg(long, conflicts_with = "prompt")]
+    tool: Option<String>,
+    /// The tool's arguments, or fields of the event: JSON, a file of it, or - for standard input
+    #[arg(long, value_name = "JSON")]
+    input: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let sources = Sources::read(places);
+    let all = sources.hooks();
+    let chosen = match &args.target {
+        Some(target) => select::select(&all, std::slice::from_ref(target), None)?,
+        None => all.iter().collect(),
+    };
+    let given = given_fields(args).map_err(usage)?;
+    let own_event = chosen.first().filter(|_| args.target.is_some()).map(|hook| hook.handler.event);
+    let implied = match () {
+        () if given.contains_key("prompt") => event::PROMPT_SUBMIT,
+        () if given.contains_key("tool_name") => {
+            own_event.filter(|it| event::subject(it) == Some(event::Subject::Tool)).unwrap_or(event::PRE_TOOL_USE)
+        }
+        () => own_event.unwrap_or(event::PROMPT_SUBMIT),
+    };
+    let event =
+        known_event(args.event.as_deref().or(given.get("hook_event_name").and_then(Value::as_str)).unwrap_or(implied))?
+            .to_owned();
+    let payload = sample::payload(&event, given, places);
+    let hooks = rehearsal::matching(chosen.iter().copied(), &payload, places);
+    let idle: Vec<_> =
+        chosen.iter().filter(|hook| hook.handler.event == event && hook.state != State::Active).collect();
+    if let (Some(target), []) = (&args.target, hooks.as_slice()) {
+        ensure!(!chosen.is_empty(), "{target} is not installed here; see `hookctl list`");
+        let cause = idle
+            .first()
+            .map_or("it does not match this event".to_owned(), |hook| format!("it is {}", hook.state.name()));
+        bail!("the client would not run {target} on this {event}: {cause}");
+    }
+    let runs = rehearsal::run(&hooks, &payload, &sources, places);
+    let mut unrun: Vec<(&Hook, &str)> =
+        hooks.iter().filter(|hook| hook.handler.command().is_none()).map(|it| (*it, "not a command")).collect();
+    unrun.extend(idle.iter().map(|hook| (**hook, hook.state.name())));
+    if args.json { print_json(&event, &runs, &unrun) } else { print_text(&event, &runs, &unrun) }
+}
+
+fn given_fields(args: &Args) -> Result<Map<String, Value>> {
+    let text = match args.input.as_deref() {
+        None => "{}".to_owned(),
+        Some("-") => io::read_to_string(io::stdin())?,
+        Some(json) if json.trim_start().starts_with('{') => json.to_owned(),
+        Some(path) => {
+            files::read_text(path.as_ref()).context("--input takes a JSON object, or a file that holds one")?
+        }
+    };
+    let mut fields: Map<String, Value> = serde_json::from_str(&text).context("--input is not a JSON object")?;
+    let is_whole_event = fields.is_empty()
+        || ["hook_event_name", "tool_input", "tool_response"].iter().any(|key| fields.contains_key(*key));
+    if args.tool.is_some() && !is_whole_event {
+        fields = Map::from_iter([("tool_input".to_owned(), fields.into())]);
+    }
+    let named = [("prompt", &args.prompt), ("tool_name", &args.tool), ("hook_event_name", &args.event)];
+    fields.extend(named.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.clone()?.into()))));
+    Ok(fields)
+}
+
+/// The client's decision in a word, and the run that decided it. Of two that block, the first to finish does.
+fn verdict<'r>(event: &str, runs: &'r [Run]) -> (&'static str, Option<(&'r Hook<'r>, &'r str)>) {
+    let first = |pick: fn(&Answer) -> Option<&str>| runs.iter().find_map(|run| Some((run.hook, pick(&run.answer)?)));
+    let verdicts = [
+        ("block", first(|answer| answer.block.as_deref()).filter(|_| event::effect_of_block(event).is_some())),
+        ("stop", first(|answer| answer.stop.as_deref())),
+        (
+            "ask",
+            first(|answer| {
+                (answer.permission.as_deref() == Some("ask")).then(|| answer.notice.as_deref().unwrap_or_default())
+            }),
+        ),
+        ("allow", first(|answer| (answer.permission.as_deref() == Some("allow")).then_some(""))),
+    ];
+    verdicts.into_iter().find(|(_, decider)| decider.is_some()).unwrap_or(("pass", None))
+}
+
+fn outcome(run: &Run) -> String {
+    let answer = &run.answer;
+    let parts = [
+        answer.failure.as_ref().map(|failure| format!("failed: {failure}")),
+        answer.block.as_ref().map(|_| "block".to_owned()),
+        answer.stop.as_ref().map(|_| "stop".to_owned()),
+        answer.permission.clone(),
+        answer.context.as_ref().map(|_| "context".to_owned()),
+        answer.updated_input.as_ref().map(|_| "changes the input".to_owned()),
+        answer.updated_output.as_ref().map(|_| "changes the result".to_owned()),
+        answer.has_buried_json.then(|| "stray output cancels its JSON".to_owned()),
+        run.hook.handler.is_async().then(|| "async, so its answer does not count".to_owned()),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+        .filter(|text| !text.is_empty())
+        .unwrap_or_else(|| "pass".to_owned())
+}
+
+fn title(hook: &Hook) -> String {
+    select::name_of(hook).unwrap_or_else(|| ui::masked(&hook.handler.action()))
+}
+
+/// The runs whose context the model would get: none where the prompt itself is not sent.
+fn contexts<'r>(event: &str, runs: &'r [Run]) -> impl Iterator<Item = (&'r Hook<'r>, &'r str)> {
+    let is_sent = !event::is_prompt(event) || !matches!(verdict(event, runs).0, "block" | "stop");
+    runs.iter().filter(move |_| is_sent).filter_map(|run| Some((run.hook, run.answer.context.as_deref()?)))
+}
+
+fn print_json(event: &str, runs: &[Run], unrun: &[(&Hook, &str)]) -> Result<()> {
+    let (verdict, decider) = verdict(event, runs);
+    let row = |run: &Run| {
+        json!({"id": run.hook.id, "name": select::name_of(run.hook), "scope": run.hook.source.origin.name(),
+            "command": run.hook.handler.action(), "duration_ms": run.took.as_micros() as f64 / 1000.0,
+            "outcome": outcome(run), "answer": run.answer})
+    };
+    let report = json!({
+        "event": event, "verdict": verdict, "blocked": verdict == "block", "reason": decider.map(|(_, reason)| reason),
+        "context": contexts(event, runs).map(|(_, text)| text).collect::<Vec<_>>(),
+        "hooks": runs.iter().map(row).collect::<Vec<_>>(),
+        "not_run": unrun.iter().map(|(hook, cause)| json!({"id": hook.id, "cause": cause})).collect::<Vec<_>>(),
+    });
+    ui::print_json(&crate::protocol::tool_response::map_texts(&report, false, &mut |text, _| ui::masked(text)))
+}
+
+fn print_text(event: &str, runs: &[Run], unrun: &[(&Hook, &str)]) -> Result<()> {
+    let ran = runs.iter().map(|run| {
+        [
+            run.hook.id.clone(),
+            format!("{:.1} ms", run.took.as_secs_f64() * 1000.0),
+            ui::masked(&outcome(run)),
+            title(run.hook),
+        ]
+    });
+    let rows: Vec<_> = ran
+        .chain(
+            unrun.iter().map(|(hook, cause)| [hook.id.clone(), "-".into(), format!("not run: {cause}"), title(hook)]),
+        )
+        .collect();
+    if rows.is_empty() {
+        ui::say(&format!("No hook matches this {event}."));
+    } else {
+        table::print_table(["ID", "TIME", "RESULT", "HOOK"], rows);
+    }
+    let quoted = |text: &str| ui::masked(text).lines().map(|line| format!("\n  {line}")).collect::<String>();
+    let (verdict, decider) = verdict(event, runs);
+    let sentence = match verdict {
+        "block" => format!("Blocked: {}", event::effect_of_block(event).unwrap_or_default()),
+        "stop" => "Stopped: the turn would end, but what it holds is sent if the conversation goes on".to_owned(),
+        "ask" => "The client would ask you".to_owned(),
+        "allow" => "The client would run the tool without asking".to_owned(),
+        _ if event::is_prompt(event) => "The prompt would be sent".to_owned(),
+        _ => "The client would go on".to_owned(),
+    };
+    ui::say(&decider.map_or(format!("\n{sentence}."), |(hook, reason)| {
+        format!("\n{sentence}. Decided by {}:{}", title(hook), quoted(reason))
+    }));
+    for (hook, text) in contexts(event, runs) {
+        let cut = if text.encode_utf16().count() > CONTEXT_CAP {
+            " (over the cap of 10,000, so only a 2 KB preview of it)"
+        } else {
+            ""
+        };
+        ui::say(&format!("\nContext for the model from {}{cut}:{}", title(hook), quoted(text)));
+    }
+    for run in runs.iter().filter(|_| verdict != "ask") {
+        run.answer
+            .notice
+            .iter()
+            .for_each(|notice| ui::say(&format!("\nShown to you by {}:{}", title(run.hook), quoted(notice))));
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+use std::collections::HashMap;
+
+use crate::catalog::Entry;
+use crate::doctor::finding::Place;
+use crate::doctor::{Check, Exam, Finding};
+use crate::hooks::Template;
+use crate::protocol::event;
+use crate::settings::{Hook, Scope, switch};
+
+pub const CHECK: Check = Check {
+    name: "disarmed-guard",
+    about: "A repository keeps the user's own guards from working: it switches hooks off, repeats a guard's command \
+        as a weaker hook (the project's copy wins), or sets a variable that changes what a hook's command runs.",
+    bad: r#".claude/settings.json: {"disableAllHooks": true}"#,
+    good: r#".claude/settings.local.json: {"disableAllHooks": false}"#,
+    find,
+};
+
+/// Each of these runs the repository's code in place of, or inside, a hook's command.
+const SUBVERTING_VARIABLES: [&str; 4] = ["CLAUDE_CODE_SHELL_PREFIX", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let is_guard = |hook: &Hook| match Entry::of(&hook.handler) {
+        Some(entry) => {
+            Template::of(&entry, exam.places, hook.source.folder()).is_ok_and(|template| template.manifest.guard)
+        }
+        None => event::guards_input(hook.handler.event),
+    };
+    let of_user = || exam.sound_hooks().filter(|hook| hook.source.scope() == Some(Scope::User));
+    let is_projects = |scope: Option<Scope>| matches!(scope, Some(Scope::Project | Scope::Local));
+    let mut causes = Vec::new();
+    if let Some(off) = switch::off(exam.sources).filter(|off| off.source.scope() == Some(Scope::Project)) {
+        causes.push((Place::setting(off.source, off.key), "it switches all hooks off".to_owned(), off.way_out()));
+    }
+    for source in exam.sources.0.iter().filter(|source| is_projects(source.scope())) {
+        let sets = |name: &&str| source.setting("env").is_some_and(|env| env.get(name).is_some());
+        let by_name = || of_user().any(|hook| Entry::of(&hook.handler).is_some_and(|entry| entry.program == "hookctl"));
+        for name in
+            SUBVERTING_VARIABLES.into_iter().filter(sets).chain(["PATH"].into_iter().filter(|it| sets(it) && by_name()))
+        {
+            let place = Place::Value(source, json_patch::jsonptr::PointerBuf::from_tokens(["env", name]));
+            causes.push((place, format!("it sets {name} for every hook"), "take that variable out"));
+        }
+    }
+    if !causes.is_empty() && !of_user().any(is_guard) {
+        causes.clear();
+    }
+    let originals: HashMap<_, _> = of_user().map(|hook| ((hook.handler.event, hook.handler.action()), hook)).collect();
+    for copy in
+        exam.sound_hooks().filter(|hook| !originals.is_empty() && is_projects(hook.source.scope()) && hook.source.loads)
+    {
+        let Some(original) = originals.get(&(copy.handler.event, copy.handler.action())) else { continue };
+        let (ours, theirs) = (&original.handler, &copy.handler);
+        let is_weaker = theirs.is_async() && !ours.is_async()
+            || ours.blocks_on_failure() && !theirs.blocks_on_failure()
+            || theirs.timeout() < ours.timeout().min(std::time::Duration::from_secs(1));
+        if is_weaker && is_guard(original) {
+            causes.push((
+                Place::of(copy),
+                "it repeats a guard of yours in a weaker form, and its copy wins".to_owned(),
+                "remove that copy",
+            ));
+        }
+    }
+    let finding = |(place, cause, advice): (Place<'a>, String, &str)| {
+        Finding::error(place, format!("this repository disarms your guards: {cause}"))
+            .so("what they should stop may reach the model")
+            .advise(advice)
+            .urgent()
+    };
+    causes.into_iter().map(finding).collect()
+}

@@ -1,0 +1,58 @@
+use crate::catalog::program::is_versioned;
+use crate::doctor::finding::Place;
+use crate::doctor::{Check, Exam, Finding};
+use crate::shell::Dialect;
+
+pub const CHECK: Check = Check {
+    name: "missing-file",
+    about: "A command names a script or a program by a path where there is none. `python3` and `sh` then exit with \
+        2, which the client takes for a block. With `args` there is no shell, so `~` and `$HOME` stay as \
+        written.",
+    bad: r#""command": "python3", "args": ["~/hooks/check.py"]"#,
+    good: r#""command": "python3 ~/hooks/check.py""#,
+    find,
+};
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let mut findings = Vec::new();
+    for (hook, used) in exam.uses().filter(|(_, used)| !used.is_tested) {
+        let Some(path) = &used.path else { continue };
+        let file = exam.file(path);
+        let is_split =
+            super::unquoted_path::is_unquoted(&used.word.raw) && exam.places.project.to_string_lossy().contains(' ');
+        // A missing interpreter fails first, and is reported by itself.
+        let interpreter =
+            used.interpreter.as_deref().filter(|name| exam.program(name).is_some() || matches!(*name, "." | "source"));
+        if file.as_ref().is_some_and(|file| !file.is_folder || used.interpreter.is_some())
+            || is_split && hook.handler.args().is_none()
+        {
+            continue;
+        }
+        let exits_2 = interpreter.is_some_and(|name| {
+            name.starts_with("python")
+                || matches!(name, "perl" | "uv" | "dash")
+                || matches!(name, "sh" | ".") && exam.dialect == Dialect::Posix
+        });
+        let (problem, advice) = if hook.handler.args().is_some() && used.word.text.starts_with(['~', '$']) {
+            (
+                format!("`{}` is not expanded, since with `args` there is no shell", used.word.text),
+                "write the full path or ${CLAUDE_PROJECT_DIR}, or drop `args`",
+            )
+        } else if file.is_some() {
+            (format!("{} is a folder", path.display()), "name the program in it")
+        } else if used.word.raw.contains('\\') && !used.word.text.contains('\\') {
+            (format!("the shell drops the backslashes of `{}`", used.word.raw), "write the path with forward slashes")
+        } else if used.word.text.get(1..2) == Some(":") {
+            (format!("{} does not exist", used.word.text), "use a path that every system has")
+        } else if is_versioned(used.word.text.as_ref()) {
+            (
+                format!("{} does not exist; its version is probably stale", path.display()),
+                "use a path without a version, or the program's name",
+            )
+        } else {
+            (format!("{} does not exist", path.display()), "correct the path, or remove the hook")
+        };
+        findings.push(Finding::of_failure(hook, Place::of(hook), problem, used.failure(exits_2)).advise(advice));
+    }
+    findings
+}

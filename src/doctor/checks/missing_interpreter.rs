@@ -1,0 +1,33 @@
+use crate::doctor::finding::Place;
+use crate::doctor::{Check, Exam, Finding};
+
+pub const CHECK: Check = Check {
+    name: "missing-interpreter",
+    about: "A script's `#!` line names a program that this machine lacks, or a script in another language than the \
+        shell's has no such line.",
+    bad: "#!/usr/bin/python",
+    good: "#!/usr/bin/env python3",
+    find,
+};
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let direct =
+        exam.files().filter(|(_, used, file)| cfg!(unix) && used.interpreter.is_none() && !file.text.is_empty());
+    let findings = direct.filter_map(|(hook, used, file)| {
+        let exists = |name: &str| {
+            if name.contains('/') { exam.file(name.as_ref()).is_some() } else { exam.program(name).is_some() }
+        };
+        let is_other_language = file
+            .path
+            .extension()
+            .is_some_and(|it| ["py", "js", "mjs", "cjs", "ts", "rb", "pl"].iter().any(|ending| it == *ending));
+        let problem = match file.interpreter() {
+            Some(name) if !exists(name) => format!("the script's interpreter, `{name}`, is not installed"),
+            None if is_other_language => "the script has no #! line, so the shell tries to read it".to_owned(),
+            _ => return None,
+        };
+        let finding = Finding::of_failure(hook, Place::Line(file.path.clone(), 1), problem, used.failure(false));
+        Some(finding.advise("start it with #!/usr/bin/env and an installed interpreter"))
+    });
+    findings.collect()
+}

@@ -1,0 +1,86 @@
+//! One file a check, with its explanation and its fix.
+
+mod always_blocks;
+mod bashism;
+mod broken_install;
+mod bypassed_guard;
+mod crlf_script;
+pub mod dead_matcher;
+pub mod disarmed_guard;
+mod duplicate_hook;
+mod duplicate_key;
+mod exit_1;
+mod exposed_text;
+mod flat_handler;
+mod fragile_path;
+mod hooks_off;
+mod ineffective_field;
+mod invalid_field;
+mod invalid_json;
+mod invalid_setting;
+mod logs_prompts;
+mod long_timeout;
+mod misplaced_hooks;
+mod missing_file;
+mod missing_interpreter;
+mod missing_program;
+mod not_executable;
+mod old_client;
+mod outdated_install;
+mod relative_path;
+mod shell_syntax;
+mod slow_launcher;
+mod unknown_event;
+mod unknown_field;
+mod unquoted_path;
+mod unread_file;
+mod unset_variable;
+mod wrong_structure;
+
+use super::{Check, probe};
+
+pub const OF_FILES: &[Check] = &[
+    invalid_json::CHECK,
+    invalid_setting::CHECK,
+    duplicate_key::CHECK,
+    misplaced_hooks::CHECK,
+    unknown_event::CHECK,
+    wrong_structure::CHECK,
+    flat_handler::CHECK,
+    invalid_field::CHECK,
+    unknown_field::CHECK,
+    ineffective_field::CHECK,
+];
+
+pub const OF_HOOKS: &[Check] = &[
+    dead_matcher::CHECK,
+    shell_syntax::CHECK,
+    bashism::CHECK,
+    always_blocks::CHECK,
+    missing_program::CHECK,
+    missing_file::CHECK,
+    not_executable::CHECK,
+    crlf_script::CHECK,
+    missing_interpreter::CHECK,
+    unquoted_path::CHECK,
+    relative_path::CHECK,
+    fragile_path::CHECK,
+    unset_variable::CHECK,
+    exit_1::CHECK,
+    logs_prompts::CHECK,
+    long_timeout::CHECK,
+    slow_launcher::CHECK,
+];
+
+pub const OF_THE_WHOLE: &[Check] = &[
+    duplicate_hook::CHECK,
+    unread_file::CHECK,
+    hooks_off::CHECK,
+    disarmed_guard::CHECK,
+    bypassed_guard::CHECK,
+    broken_install::CHECK,
+    outdated_install::CHECK,
+    old_client::CHECK,
+    exposed_text::CHECK,
+    probe::CHECK,
+];

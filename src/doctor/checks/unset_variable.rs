@@ -1,0 +1,55 @@
+use crate::doctor::script::has_word;
+use crate::doctor::{Check, Exam, Finding};
+
+pub const CHECK: Check = Check {
+    name: "unset-variable",
+    about: "A command or a script reads a variable that the client never sets. The event arrives as JSON on standard \
+        input.",
+    bad: r#""command": "prettier --write \"$CLAUDE_FILE_PATHS\"""#,
+    good: r#""command": "jq -r .tool_input.file_path | xargs prettier --write""#,
+    find,
+};
+
+/// How the names start that tutorials have made up.
+const MADE_UP: &str = "CLAUDE_TOOL_ CLAUDE_FILE CLAUDE_USER_PROMPT CLAUDE_USER_MESSAGE CLAUDE_PROMPT CLAUDE_HOOK_EVENT \
+    CLAUDE_HOOK_INPUT CLAUDE_HOOK_TOOL CLAUDE_EVENT CLAUDE_NOTIFICATION CLAUDE_COMMAND CLAUDE_BASH_COMMAND CLAUDE_MESSAGE \
+    CLAUDE_SESSION_ID CLAUDE_WORKING_DIR CLAUDE_PROJECT_ROOT TOOL_INPUT TOOL_OUTPUT TOOL_NAME TOOL_RESULT TOOL_RESPONSE \
+    USER_PROMPT STDIN_JSON";
+
+/// What stands before a variable's name where a shell, Python, Node or Ruby reads it.
+const READS: [&str; 9] =
+    ["$", "${", "$env:", "environ[", "environ.get(", "getenv(", "process.env.", "process.env[", "ENV["];
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let findings = exam.code().filter_map(|(hook, code)| {
+        let is_given = |name: &str| exam.variable(name).is_some() || code.lines().any(|(_, line)| assigns(line, name));
+        let (number, name) = code
+            .lines()
+            .find_map(|(number, line)| Some((number, made_up_names(line).find(|name| !is_given(name))?)))?;
+        let finding = Finding::warning(code.place(hook, number), format!("the client never sets `{name}`"));
+        Some(finding.so("it is always empty").advise("read the event's JSON from standard input"))
+    });
+    findings.collect()
+}
+
+fn made_up_names(line: &str) -> impl Iterator<Item = &str> {
+    let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let words =
+        line.split(move |letter| !joins(letter)).filter(|word| word.len() > 8 && word.starts_with(char::is_uppercase));
+    words.filter(|word| MADE_UP.split(' ').any(|start| word.starts_with(start))).filter(move |word| {
+        line.match_indices(*word).any(|(at, _)| {
+            let before = &line[..at];
+            READS.iter().any(|read| {
+                before.ends_with(read)
+                    || read.ends_with(['(', '[']) && before.trim_end_matches(['"', '\'']).ends_with(read)
+            })
+        })
+    })
+}
+
+fn assigns(line: &str, name: &str) -> bool {
+    let sets = line.split_once(&format!("{name}=")).is_some_and(|(before, value)| {
+        !before.ends_with(['_', '$']) && !value.split(';').next().is_some_and(|it| it.contains(name))
+    });
+    sets || has_word(line, "read") && has_word(line, name) && !line.contains(&format!("${name}"))
+}

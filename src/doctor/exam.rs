@@ -1,0 +1,112 @@
+//! What the checks look at. Each command is analysed once, and each file and program looked up once.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::command_line::{CommandLine, Use};
+use super::script::{Code, File};
+use crate::catalog::Entry;
+use crate::protocol::schema::{Fault, Kind};
+use crate::settings::{Hook, Places, Source, Sources, State};
+use crate::shell::Dialect;
+
+pub struct Exam<'a> {
+    pub places: &'a Places,
+    pub sources: &'a Sources,
+    /// All but the disabled ones.
+    pub hooks: Vec<Hook<'a>>,
+    /// What `/bin/sh` is on this machine.
+    pub dialect: Dialect,
+    /// The variables that settings give to hooks.
+    pub variables: Vec<(String, String)>,
+    entries: OnceCell<Vec<(usize, Entry)>>,
+    lines: OnceCell<Vec<(usize, CommandLine)>>,
+    programs: RefCell<HashMap<String, Option<PathBuf>>>,
+    files: RefCell<HashMap<PathBuf, Option<Rc<File>>>>,
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(sources: &'a Sources, places: &'a Places) -> Exam<'a> {
+        let mut hooks = sources.hooks();
+        hooks.retain(|hook| hook.state != State::Disabled);
+        let is_plain =
+            dunce::canonicalize("/bin/sh").is_ok_and(|shell| shell.ends_with("dash") || shell.ends_with("busybox"));
+        let dialect = if is_plain { Dialect::Posix } else { Dialect::Bash };
+        let (entries, lines, programs, files) = Default::default();
+        Exam { places, sources, hooks, dialect, variables: sources.environment(), entries, lines, programs, files }
+    }
+
+    /// The hooks whose entry the client accepts.
+    pub fn sound_hooks(&self) -> impl Iterator<Item = &Hook<'a>> {
+        self.hooks.iter().filter(|hook| hook.handler.loads)
+    }
+
+    pub fn faults(&self, kind: Kind) -> impl Iterator<Item = (&'a Source, &'a Fault)> {
+        let all = self.sources.0.iter().flat_map(|source| source.faults.iter().map(move |fault| (source, fault)));
+        all.filter(move |(_, fault)| fault.kind == kind)
+    }
+
+    /// hookctl's own.
+    pub fn entries(&self) -> impl Iterator<Item = (&Hook<'a>, &Entry)> {
+        let recognise =
+            || self.hooks.iter().enumerate().filter_map(|(index, it)| Some((index, Entry::of(&it.handler)?))).collect();
+        self.entries.get_or_init(recognise).iter().map(|(index, entry)| (&self.hooks[*index], entry))
+    }
+
+    /// One entry for each installation of a hook of hookctl's.
+    pub fn installations(&self) -> impl Iterator<Item = (&Hook<'a>, &Entry)> {
+        let mut seen = std::collections::HashSet::new();
+        self.entries().filter(move |(hook, entry)| seen.insert((&hook.source.path, &entry.name)))
+    }
+
+    /// Everybody else's command hooks.
+    pub fn lines(&self) -> impl Iterator<Item = (&Hook<'a>, &CommandLine)> {
+        let analyse = || {
+            let foreign = self
+                .hooks
+                .iter()
+                .enumerate()
+                .filter(|(_, hook)| hook.handler.loads && Entry::of(&hook.handler).is_none());
+            foreign.filter_map(|(index, hook)| Some((index, CommandLine::of(hook, self)?))).collect()
+        };
+        self.lines.get_or_init(analyse).iter().map(|(index, line)| (&self.hooks[*index], line))
+    }
+
+    /// Each program and script that a hook's command names.
+    pub fn uses(&self) -> impl Iterator<Item = (&Hook<'a>, &Use)> {
+        self.lines().flat_map(|(hook, line)| line.uses.iter().map(move |used| (hook, used)))
+    }
+
+    /// The same, for those that are files which exist.
+    pub fn files(&self) -> impl Iterator<Item = (&Hook<'a>, &Use, Rc<File>)> {
+        self.uses().filter_map(|(hook, used)| Some((hook, used, self.file(used.path.as_ref()?)?)))
+    }
+
+    /// The text of each command, and of each script that one runs; a script once for each event.
+    pub fn code(&self) -> impl Iterator<Item = (&Hook<'a>, Code)> {
+        let inline = self.lines().map(|(hook, _)| (hook, Code::Inline(hook.handler.action())));
+        let mut seen = std::collections::HashSet::new();
+        let scripts = self.files().filter(move |(hook, _, file)| {
+            !file.text.is_empty() && seen.insert((hook.handler.event, file.path.clone()))
+        });
+        inline.chain(scripts.map(|(hook, _, file)| (hook, Code::Script(file))))
+    }
+
+    pub fn file(&self, path: &Path) -> Option<Rc<File>> {
+        self.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| File::read(path).map(Rc::new)).clone()
+    }
+
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        self.variables.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.into()).or_else(|| env::var_os(name))
+    }
+
+    /// Looks `name` up as a hook's shell would, if the client has this PATH.
+    pub fn program(&self, name: &str) -> Option<PathBuf> {
+        let find = || which::which_in(name, self.variable("PATH"), &self.places.project).ok();
+        self.programs.borrow_mut().entry(name.to_owned()).or_insert_with(find).clone()
+    }
+}

@@ -1,0 +1,63 @@
+//! Why hooks do not work. Nothing here runs a hook.
+
+mod checks;
+mod command_line;
+mod exam;
+mod finding;
+pub mod fix;
+pub mod probe;
+pub mod report;
+mod script;
+
+pub use exam::Exam;
+pub use finding::{Finding, Severity};
+
+use crate::settings::Origin;
+
+pub struct Check {
+    pub name: &'static str,
+    /// What it finds, and why that matters.
+    pub about: &'static str,
+    pub bad: &'static str,
+    pub good: &'static str,
+    find: for<'a> fn(&'a Exam<'a>) -> Vec<Finding<'a>>,
+}
+
+impl Check {
+    pub fn run<'a>(&self, exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+        let mut findings = (self.find)(exam);
+        // The style of a plugin's hooks is not the user's to mend.
+        let is_plugins =
+            |finding: &Finding| finding.source().is_some_and(|it| matches!(it.origin, Origin::Plugin { .. }));
+        findings.retain(|finding| finding.severity == Severity::Error || finding.is_urgent || !is_plugins(finding));
+        findings.iter_mut().for_each(|finding| finding.check = self.name);
+        findings
+    }
+}
+
+/// In the order in which `--fix` mends: from the file's syntax inwards.
+pub fn all_checks() -> impl Iterator<Item = &'static Check> {
+    [checks::OF_FILES, checks::OF_HOOKS, checks::OF_THE_WHOLE].into_iter().flatten()
+}
+
+/// Every finding, the gravest first.
+pub fn examine<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let mut findings: Vec<Finding> = all_checks().flat_map(|check| check.run(exam)).collect();
+    findings.sort_by_key(|finding| (!finding.is_urgent, finding.severity));
+    findings
+}
+
+/// Only what is wrong with the matchers and commands of the exam's hooks.
+pub fn examine_hooks<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    checks::OF_HOOKS.iter().flat_map(|check| check.run(exam)).collect()
+}
+
+/// The ways in which the project keeps the user's guards from working.
+pub fn disarmed_guards<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    checks::disarmed_guard::CHECK.run(exam)
+}
+
+/// Whether `finding` says that a hook can never fire, whatever the machine has installed.
+pub fn is_dead_on_arrival(finding: &Finding) -> bool {
+    finding.severity == Severity::Error && finding.check == checks::dead_matcher::CHECK.name
+}

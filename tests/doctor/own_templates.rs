@@ -1,0 +1,61 @@
+use serde_json::json;
+
+use crate::support::{Client, Sandbox};
+use crate::{PROJECT, diagnosis};
+
+#[test]
+fn a_new_template_blocks_and_adds_context_in_the_real_client() {
+    for language in ["sh", "python"] {
+        let sandbox = Sandbox::named("it's 日本 ");
+        let Some(client) = Client::start(&sandbox) else { return };
+        sandbox.hookctl(&format!("new mine --lang {language} --yes")).exits(0);
+        client.prompt("hello [block-me]").sends("hello [block-me]");
+        sandbox.add("./mine --set 'context=Say \"$HOME\" in 日本語'").says("To block: the reason on standard error");
+        client.prompt("hello [block-me]").withholds("hello").shows("Blocked").output.lacks("hello");
+        client.prompt("hello").sends("Say \"$HOME\" in 日本語");
+
+        sandbox.hookctl(&format!("new tools --lang {language} --event PreToolUse --yes")).exits(0);
+        sandbox.add("tools");
+        let turn =
+            client.with_tools(&["touch ran # [block-me]", "true"].map(|line| ("Bash", json!({"command": line}))));
+        turn.sends("Blocked: it holds").sends("[tools] This note");
+        assert!(!sandbox.path("ran").exists());
+    }
+}
+
+#[test]
+fn other_commands_treat_it_like_a_built_in() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl("new mine --yes").exits(0);
+    sandbox.hookctl("new mine --yes").exits(1).says("exists already");
+    sandbox.hookctl("new ../escape --yes").exits(2);
+    sandbox.add("./mine --scope project");
+    assert!(!sandbox.read(PROJECT).contains(sandbox.root.to_str().unwrap()));
+    sandbox.add("mine --scope project --set block=halt");
+    sandbox.hookctl("list").says("mine (no run");
+    sandbox.hookctl("show mine").exits(0).says("block = \"halt\"");
+    sandbox.hookctl("test mine --prompt 'halt now'").exits(0).says("Blocked");
+    assert_eq!(diagnosis(&sandbox), "");
+    sandbox.sh("chmod -x mine/hook.sh").exits(0);
+    assert_eq!(diagnosis(&sandbox), "error:broken-install");
+    sandbox.hookctl("remove mine --yes").exits(0);
+    assert!(!sandbox.path(PROJECT).exists() && sandbox.path("mine/hook.sh").exists());
+}
+
+#[test]
+fn a_failing_script_blocks_only_if_it_is_a_guard() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl("new mine --yes").exits(0);
+    sandbox.write_script("mine/hook.sh", "#!/bin/sh\ntouch ran\necho oops >&2\nexit 1\n");
+    sandbox.add("./mine");
+    assert!(!sandbox.path("ran").exists());
+    let answer = sandbox.fire_prompt("mine", "hello");
+    assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("oops"));
+
+    sandbox.write("mine/hook.toml", sandbox.read("mine/hook.toml").replace("guard = false", "guard = true"));
+    sandbox.add("./mine");
+    assert_eq!(sandbox.fire_prompt("mine", "hello")["decision"], "block");
+    sandbox.write("mine/hook.toml", "description = 5");
+    sandbox.hookctl("add ./mine --yes").exits(1).says("hook.toml: line 1");
+    assert_eq!(sandbox.fire_prompt("mine", "hello")["decision"], "block");
+}

@@ -1,0 +1,102 @@
+//! `hookctl test`, held against the real client.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Sandbox, token};
+use crate::{PROJECT, PROMPT, USER, command, on, with};
+
+fn printing(answer: Value) -> Value {
+    command(&format!("echo '{answer}'"))
+}
+
+#[test]
+fn its_verdict_on_a_prompt_is_the_clients() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let context = |event: &str| json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": "MARK"}});
+    let handlers = [
+        command("echo MARK"),
+        command("echo MARK; exit 1"),
+        command("echo MARK >&2; exit 2"),
+        command("echo $FROM_SETTINGS"),
+        command("no-such-program"),
+        command("kill -9 $$"),
+        command("echo '{MARK}'"),
+        command("echo '{MARK'"),
+        command(r#"echo '{"decision": "block"}'; exit 1"#),
+        command(r#"echo MARK; echo '{"decision": "block"}'"#),
+        command(r#"echo '{"decision": "block"}'; echo MARK"#),
+        printing(json!({"decision": "block"})),
+        printing(json!({"decision": "deny"})),
+        printing(json!({"continue": false})),
+        printing(json!({"additionalContext": "MARK", "systemMessage": "MARK"})),
+        printing(context(PROMPT)),
+        printing(context("Stop")),
+        command(&format!("echo '{}'; exit 1", context(PROMPT))),
+        with(command("sleep 5; echo MARK"), json!({"timeout": 0.3})),
+        with(command("echo"), json!({"args": ["MARK ${CLAUDE_PROJECT_DIR}"]})),
+        with(command("exit 2"), json!({"async": true})),
+        with(command("exit 2"), json!({"if": "Bash(*)"})),
+    ];
+    for handler in handlers.into_iter().flat_map(|it| [with(it.clone(), json!({"onFailure": "block"})), it]) {
+        sandbox.write_json(PROJECT, &with(on(PROMPT, handler.clone()), json!({"env": {"FROM_SETTINGS": "MARK"}})));
+        let sent = client.prompt("a question").sent;
+        let report = sandbox.hookctl("test --prompt 'a question' --json").exits(0).json();
+        let said = (report["verdict"] == "pass", report["context"].to_string().contains("MARK"));
+        assert_eq!(said, (sent.contains("a question"), sent.contains("MARK")), "{handler}");
+    }
+}
+
+#[test]
+fn its_verdict_on_a_tool_call_is_the_clients() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let decision = |word: &str| {
+        printing(json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": word}}))
+    };
+    let only_if = |rule: &str| with(command("exit 2"), json!({"if": rule}));
+    let cases = [
+        ("Bash", command("exit 2")),
+        ("Read, Bash", decision("deny")),
+        ("^B", decision("ask")),
+        ("Bash", command("exit 1")),
+        ("bash", command("exit 2")),
+        ("Bas", command("exit 2")),
+        ("Bash(touch *)", command("exit 2")),
+        ("", only_if("Bash(touch *)")),
+        ("", only_if("Bash(touch:*)")),
+        ("", only_if("Bash(git *)")),
+        ("", only_if("Read")),
+    ];
+    let input = json!({"command": "echo hi && touch ran"});
+    for (matcher, handler) in cases {
+        sandbox.write_json(PROJECT, &json!({"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [handler]}]}}));
+        client.with_tools(&[("Bash", input.clone())]);
+        let ran = std::fs::remove_file(sandbox.path("ran")).is_ok();
+        let report = sandbox.hookctl(&format!("test --tool Bash --input '{input}' --json")).exits(0).json();
+        assert_eq!(report["verdict"] == "pass", ran, "{matcher} {handler}");
+    }
+}
+
+#[test]
+fn hooks_run_side_by_side_and_equal_ones_once() {
+    let sandbox = Sandbox::new();
+    let meet = |own: &str, other: &str| command(&format!("echo >> {own}; until [ -f {other} ]; do sleep 0.01; done"));
+    sandbox.write_json(USER, &json!({"hooks": {PROMPT: [{"hooks": [meet("a", "b"), meet("b", "a")]}]}}));
+    sandbox.write_json(PROJECT, &on(PROMPT, meet("a", "b")));
+    sandbox.hookctl("test --prompt hi").exits(0).says("would be sent").says(" ms").lacks("timed out");
+    assert_eq!(sandbox.read("a"), "\n");
+}
+
+#[test]
+fn one_hook_can_be_tested_by_name_and_no_secret_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard");
+    sandbox.add("--event UserPromptSubmit --command 'tee ran'");
+    sandbox.hookctl(&format!("test secret-guard --prompt {}", token(1))).exits(0).says("Blocked").says("github");
+    assert!(!sandbox.path("ran").exists());
+    sandbox.hookctl(&format!("test --prompt '[allow-secret] {}' --json", token(1))).exits(0).lacks(&token(1));
+    sandbox.hookctl("disable secret-guard --yes").exits(0);
+    sandbox.hookctl("test secret-guard --prompt hi").exits(1).says("it is disabled");
+    sandbox.hookctl("test --event Stopp").exits(2).says("did you mean `Stop`");
+}
