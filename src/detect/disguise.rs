@@ -118,14 +118,7 @@ fn find_edited<'a, Edits: Iterator<Item = Edit>>(
 
 fn edits(text: &str) -> impl Iterator<Item = Edit> {
     let may_begin_edit = |byte: u8, next: u8| {
-        (byte == b'\\')
-            | (byte == 0x1b)
-            | ((byte == b'[') & (next == b'R'))
-            | ((byte == b'&') & ((next == b'q') | (next == b'#') | (next == b'a')))
-            | (byte == 0xc2)
-            | (byte == 0xef)
-            | (byte == 0xe2) & (next < 0x89)
-            | (byte == 0xe3) & ((next == 0x80) | (next == 0x83))
+        (byte == b'\\') | (byte == 0x1b) | (byte == b'&') | (byte >= 0xc2) | ((byte == b'[') & (next == b'R'))
     };
     let mut done = 0;
     scan::pairs(text.as_bytes(), may_begin_edit).filter_map(move |start| {

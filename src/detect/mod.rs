@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod disguise;
+mod keywords;
 mod masking;
 mod patterns;
 mod personal;

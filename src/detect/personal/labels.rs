@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::words;
 use crate::detect::alphabet::Alphabet;
-use crate::detect::scan::Keywords;
+use crate::detect::keywords::Keywords;
 use crate::detect::table::Tables;
 use crate::detect::text::{self, is_word_break, skip, skip_back};
 
@@ -23,9 +23,12 @@ pub enum Label {
 }
 
 static WORDS: Keywords<Label, 7> = Keywords::new([
-    (Label::Phone, "phone,telephone,cellphone,tel,mobile,cell,fax,call me,call us,contact,whatsapp,sms,msisdn"),
+    (
+        Label::Phone,
+        "phone,phones,phonenumber,telephone,cellphone,tel,mobile,cell,fax,call me,call us,contact,whatsapp,sms,msisdn",
+    ),
     (Label::Phone, "電話,携帯,連絡先,전화,휴대폰,핸드폰,연락처"),
-    (Label::Card, "card,creditcard,cardnumber,cc_,ccn,pan,visa,mastercard,amex,カード,クレカ,카드"),
+    (Label::Card, "card,creditcard,cardnumber,cc_num,cc_number,ccn,pan,visa,mastercard,amex,カード,クレカ,카드"),
     (Label::Iban, "iban"),
     (Label::Ssn, "ssn,social security,social_security,socialsecurity,社会保障,사회보장"),
     (

@@ -194,7 +194,7 @@ pub fn read_value(bytes: &[u8], start: usize, syntax: Syntax) -> Option<(Range<u
 }
 
 fn bare_value(bytes: &[u8], start: usize) -> Option<Range<usize>> {
-    let mut end = start;
+    let mut end = skip(bytes, start, LONG_VALUE, |byte| Alphabet::Token.has(byte));
     while end - start < LONG_VALUE && !ends_bare_value(bytes, end) {
         end += 1;
     }

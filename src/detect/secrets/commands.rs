@@ -6,7 +6,7 @@ use super::Search;
 use super::assignment::read_value;
 use super::names::Role;
 use super::value::{Syntax, is_credential};
-use crate::detect::alphabet::Alphabet;
+
 use crate::detect::text::{at, contains_any, skip, skip_blanks, starts_with, word_before};
 
 const MAX_COMMAND: usize = 400;
@@ -30,10 +30,8 @@ impl Search<'_> {
     /// Reads the arguments of the program whose name is `cue`, and says from where another may be read.
     pub(super) fn read_command(&mut self, command: Command, cue: Range<usize>) -> usize {
         let bytes = self.bytes;
-        let arguments = skip(bytes, cue.end - 2, 12, |byte| Alphabet::Word.has(byte));
-        if at(bytes, arguments) != b' ' {
-            return cue.end;
-        }
+        // Each cue ends in a space, or in a space and the dash of the first flag.
+        let arguments = cue.end - if bytes[cue.end - 1] == b'-' { 2 } else { 1 };
         let ends_line =
             |&end: &usize| bytes[end] == b'\n' && !bytes[..end].ends_with(b"\\") && !bytes[..end].ends_with(b"\\\r");
         let limit = bytes.len().min(arguments + MAX_COMMAND);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Search;
 use super::names::Role;
 use super::randomness::{has_both_cases, is_random};
 use super::value::is_placeholder;
+use super::{Search, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
-use crate::detect::text::{at, before, contains_any, skip, skip_back};
+use crate::detect::text::{at, before, contains_any, skip, skip_back, word_before};
 
 /// The shortest real body, that of an Ed25519 key, has 64 characters.
 const MIN_BODY: usize = 32;
@@ -36,16 +36,22 @@ impl Search<'_> {
         read
     }
 
-    /// Reads the value of a member that is private in a JSON Web Key.
-    pub(super) fn read_json_web_key(&mut self, name_end: usize) {
-        const LONGEST_KEY: usize = 3400;
+    /// Reads the private members of the object that has a `kty` at `inside`, and says how far it got.
+    pub(super) fn read_json_web_key(&mut self, inside: usize, read: usize) -> usize {
         let bytes = self.bytes;
-        let start = skip(bytes, name_end, 3, |byte| byte == b' ' || byte == b'"');
-        let value = start..Alphabet::Url.run_end(bytes, start);
-        let around = &bytes[start.saturating_sub(LONGEST_KEY)..bytes.len().min(start + LONGEST_KEY)];
-        if value.len() >= 22 && is_random(&bytes[value.clone()]) && memchr::memmem::find(around, b"\"kty\"").is_some() {
-            self.confirm("private-key", value);
+        let start = skip_back(bytes, inside, inside - read, |byte| byte != b'{');
+        let end = skip(bytes, inside, usize::MAX, |byte| byte != b'}');
+        for colon in (start..end).filter(|&index| bytes[index] == b':') {
+            let first = skip(bytes, colon + 1, 3, |byte| byte == b' ' || byte == b'"');
+            let value = first..Alphabet::Url.run_end(bytes, first);
+            if value.len() >= 22
+                && words::is_private_member(word_before(bytes, colon, 2))
+                && is_random(&bytes[value.clone()])
+            {
+                self.confirm("private-key", value);
+            }
         }
+        end
     }
 
     /// Reads the twelve or more short words that follow a name such as `mnemonic`.
@@ -55,13 +61,13 @@ impl Search<'_> {
         let start = if bytes[start..].starts_with(b"is ") { start + "is ".len() } else { start };
         let end = skip(bytes, start, 220, |byte| byte.is_ascii_lowercase() || byte == b' ');
         let phrase = bytes[start..end].trim_ascii_end();
-        let words = || phrase.split(|&byte| byte == b' ');
+        let parts = || phrase.split(|&byte| byte == b' ');
         // The standard's list has no words of grammar, and a sample repeats one word.
         let is_listed =
             |word: &[u8]| (3..=8).contains(&word.len()) && !matches!(word, b"the" | b"and" | b"for" | b"are");
-        if matches!(words().count(), 12 | 15 | 18 | 21 | 24)
-            && words().all(is_listed)
-            && words().next() != words().nth(1)
+        if matches!(parts().count(), 12 | 15 | 18 | 21 | 24)
+            && parts().all(is_listed)
+            && parts().next() != parts().nth(1)
         {
             self.suspect("seed-phrase", start..start + phrase.len());
         }

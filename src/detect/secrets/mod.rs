@@ -23,7 +23,7 @@ mod words {
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::scan::Keywords;
+use super::keywords::Keywords;
 use super::table::Tables;
 use super::{Class, Finding};
 use commands::Command;
@@ -52,19 +52,19 @@ static CUES: Keywords<Cue, 23> = Keywords::new([
     (Cue::Name(Role::Password), "パスワード,パスフレーズ,パスコード,暗証番号,ﾊﾟｽﾜｰﾄﾞ,密码"),
     (Cue::Name(Role::Password), "비밀번호,비밀 번호,비번,패스워드,암호"),
     (Cue::Command(Command::UserAndPassword), "curl "),
-    (Cue::Command(Command::AttachedPassword), "mysql,mariadb"),
-    (Cue::Command(Command::Password(b'p')), "sshpass ,login -,mongo,psexec"),
+    (Cue::Command(Command::AttachedPassword), "mysql ,mysqldump ,mysqladmin ,mariadb ,mariadb-dump "),
+    (Cue::Command(Command::Password(b'p')), "sshpass ,login -,mongo ,mongosh ,mongodump ,mongorestore ,psexec "),
     (Cue::Command(Command::Password(b'a')), "redis-cli "),
-    (Cue::Command(Command::Password(b'w')), "ldap"),
-    (Cue::Command(Command::Password(b'P')), "sqlcmd ,mosquitto_,ipmitool ,zip -"),
+    (Cue::Command(Command::Password(b'w')), "ldapsearch ,ldapadd ,ldapmodify "),
+    (Cue::Command(Command::Password(b'P')), "sqlcmd ,mosquitto_pub ,mosquitto_sub ,ipmitool ,zip -"),
     (Cue::Command(Command::Quoted), "identified ,securestring "),
     (Cue::Command(Command::Piped), "echo "),
     (Cue::Arguments, "credential(,credentials(,connect(,connection(,login(,auth(,auth=(,authenticate(,authentication("),
     (Cue::SeedPhrase, "mnemonic,seed phrase,seed_phrase,seedphrase,recovery phrase,シードフレーズ,ニーモニック,니모닉"),
     (Cue::Webhook, "hook/,hooks/"),
-    (Cue::Cookie, "cookie"),
+    (Cue::Cookie, "cookie,cookies"),
     (Cue::PrivateKey, "private key,private-lines:"),
-    (Cue::JsonWebKey, r#""d":,"p":,"q":,"dp":,"dq":,"qi":,"k":"#),
+    (Cue::JsonWebKey, "\"kty\""),
 ]);
 
 /// One search of one text.
@@ -98,12 +98,13 @@ impl Search<'_> {
         let mut tables = Tables::default();
         // Each rule says how far it has read, so that no stretch is read again for every cue inside it.
         let (mut name_end, mut command_end, mut cookie_end, mut key_end) = (0, 0, 0, 0);
+        let mut object_end = 0;
         CUES.find(self.bytes, |cue, word| match cue {
             Cue::Name(role) if word.end > name_end => name_end = self.follow_name(role, word, &mut tables),
             Cue::Command(command) if word.start >= command_end => command_end = self.read_command(command, word),
             Cue::Arguments => self.read_arguments(word.end),
             Cue::SeedPhrase => self.read_seed_phrase(word.end),
-            Cue::JsonWebKey => self.read_json_web_key(word.end),
+            Cue::JsonWebKey if word.start >= object_end => object_end = self.read_json_web_key(word.start, object_end),
             Cue::Webhook => self.read_webhook(word.end),
             Cue::Cookie if word.start >= cookie_end => cookie_end = self.read_cookies(word),
             Cue::PrivateKey if word.start >= key_end => key_end = self.read_private_key(word),

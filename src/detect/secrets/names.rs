@@ -110,7 +110,8 @@ fn secret_in(bytes: &[u8], name: &Name, value: Range<usize>, syntax: Syntax) -> 
 fn name_around(bytes: &[u8], role: Role, keyword: Range<usize>) -> Option<Name> {
     // The cues for `pw` and `code` begin with the character before the word.
     let start = keyword.start + usize::from(!bytes[keyword.start].is_ascii_alphabetic());
-    if !is_word_break(bytes, keyword.end) {
+    // A folder's name has no value.
+    if !is_word_break(bytes, keyword.end) || role == Role::Hint && at(bytes, keyword.end) == b'/' {
         return None;
     }
     let (word, qualifier) = (&bytes[start..keyword.end], word_before(bytes, start, 1));

@@ -58,8 +58,8 @@ fn is_prose(between: &[u8]) -> bool {
 
 /// Whether `token` is random and given to a provider's bare name, as in `algolia = "..."`.
 pub fn follows_provider(bytes: &[u8], token: &Range<usize>) -> bool {
-    let word = word_before(bytes, token.start, 5);
-    token.len() >= 20 && word.len() >= 4 && words::is_provider(word) && is_opaque(&bytes[token.clone()])
+    let is_provider = |word: &[u8]| word.len() >= 4 && words::is_provider(word);
+    token.len() >= 20 && is_provider(word_before(bytes, token.start, 5)) && is_opaque(&bytes[token.clone()])
 }
 
 /// Whether `token` needs no name: it has a prefix and a random body, as most providers now make them; or it is

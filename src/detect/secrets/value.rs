@@ -26,7 +26,7 @@ pub enum Syntax {
 }
 
 pub fn is_credential(value: &[u8], role: Role, syntax: Syntax) -> bool {
-    if value.len() < 4 || !value.is_ascii() {
+    if value.len() < if role == Role::Password { 4 } else { 8 } || !value.is_ascii() {
         return false;
     }
     let looks_right = match (role, syntax) {

@@ -62,7 +62,7 @@ impl Search<'_> {
     /// Reads the `name=value` pairs after `cue`, and says how far it got.
     pub(super) fn read_cookies(&mut self, cue: Range<usize>) -> usize {
         let bytes = self.bytes;
-        let mut next = skip(bytes, cue.end, 8, |byte| is_quote(byte) || b"s:= [".contains(&byte));
+        let mut next = skip(bytes, cue.end, 8, |byte| is_quote(byte) || b":= [".contains(&byte));
         if next == cue.end {
             return next;
         }
