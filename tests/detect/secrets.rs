@@ -14,6 +14,7 @@ const ASSIGNMENTS: &[&str] = &[
     r#"{"log":"{\"client_secret\":\"§\"}"}"#,
     "auth:\n  apikey: §\n  user: bob",
     "token:\n  §",
+    "[service]\nclient_token = §\ns3 = on",
     "secret: >-\n  §\n",
     "- name: API_TOKEN\n  value: §",
     r#"{"name": "API_TOKEN", "value": "§"}"#,
@@ -54,6 +55,10 @@ const ASSIGNMENTS: &[&str] = &[
     "발급받은 토큰은 §입니다",
     "algolia = \"§\"",
 ];
+
+fn uuid() -> String {
+    [8, 4, 4, 4, 12].map(|length| random(Hex, length)).join("-")
+}
 
 #[test]
 fn a_random_value_is_found_by_its_name_in_any_syntax() {
@@ -117,6 +122,12 @@ fn an_unknown_token_is_found_in_a_sentence() {
 }
 
 #[test]
+fn a_value_that_is_unlike_an_id_needs_less_of_a_name() {
+    assert_finds(&secrets(), &random(Alnum, 40), &["WEATHER=§", "weather = '§'"]);
+    assert_finds(&secrets(), &uuid(), &["ACME_KEY=§", "client_secret: §"]);
+}
+
+#[test]
 fn a_basic_login_is_found() {
     let login = STANDARD.encode(["bob:", "sakura", "2031"].concat());
     assert_finds(&secrets(), &login, &["Authorization: Basic §", r#"{"auth": "§"}"#]);
@@ -149,7 +160,15 @@ fn a_seed_phrase_is_found() {
 fn a_private_key_is_found_whole_or_cut_short() {
     let label = ["RSA PRIVATE", "KEY-----"].join(" ");
     let lines = [format!("-----BEGIN {label}"), random(Base64, 64), random(Base64, 63), format!("-----END {label}")];
-    for separator in ["\n", "\r\n", "\\n", "\\n\" +\n  \"", " ", "\n    12\t"] {
+    for separator in [
+        "\n",
+        "\r\n",
+        "\\n",
+        "\\n\" +\n  \"",
+        " ",
+        "\n    12\t",
+        "\n2026-03-01T10:00:00.000Z INFO [deploy-worker-1] stdout: ",
+    ] {
         assert_finds(&secrets(), &lines.join(separator), &["§", "key = \"§\";"]);
     }
     assert_finds(&secrets(), &lines[..3].join("\n"), &["§\nWhat is wrong with it?"]);
@@ -199,11 +218,19 @@ fn hashes_ids_and_public_keys_pass() {
         "token 0x§",
     ];
     assert_passes(&secrets(), &random(Hex, 40), &hashes);
-    let uuid = [8, 4, 4, 4, 12].map(|length| random(Hex, length)).join("-");
+
     assert_passes(
         &secrets(),
-        &uuid,
-        &["request_id=§", "auth failed for user §", "key_id: §", "session_id=§", "<li key='§'>", "Idempotency-Key: §"],
+        &uuid(),
+        &[
+            "request_id=§",
+            "auth failed for user §",
+            "key_id: §",
+            "session_id=§",
+            "<li key='§'>",
+            "order_key: §",
+            "Idempotency-Key: §",
+        ],
     );
     let ids = ["see cus_§ in the dashboard", "\"id\": \"§\"", "nextPageToken: §", "public_key = \"§\"", "pk_live_§"];
     assert_passes(&secrets(), &random(Alnum, 28), &ids);

@@ -8,7 +8,7 @@ pub fn is_card(number: &Number) -> bool {
     let digits = number.digits();
     let is_grouped = matches!(number.groups(), [4, 4, 4, 1..=4] | [4, 4, 4, 4, 1..=3] | [4, 6, 4 | 5])
         && (number.is_joined_by(b' ') || number.is_joined_by(b'-'));
-    if digits.len() < 13 || !(is_grouped || number.groups().len() == 1) || !passes_luhn(digits) {
+    if digits.len() < 12 || !(is_grouped || number.groups().len() == 1) || !passes_luhn(digits) {
         return false;
     }
     if digits.iter().all(|&digit| digit == digits[0]) || words::is_test_card(digits) {
@@ -16,7 +16,7 @@ pub fn is_card(number: &Number) -> bool {
     }
     // One number in ten passes the check, so a bare one needs more: the usual length, and no other explanation.
     let is_evident = is_grouped && !number.is_named_otherwise()
-        || matches!(digits.len(), 15 | 16) && !number.is_named_otherwise() && !number.is_among_numbers()
+        || matches!(digits.len(), 14..=16) && !number.is_named_otherwise() && !number.is_among_numbers()
         || number.is_in_sentence();
     is_issued(number) && is_evident || number.has_label(Label::Card)
 }

@@ -3,22 +3,26 @@
 use std::ops::Range;
 
 use super::names::Role;
-use super::randomness::{has_both_cases, is_random};
+use super::randomness::{has_both_cases, is_random, is_wordy};
 use super::value::is_placeholder;
 use super::{Search, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
-use crate::detect::text::{at, before, contains_any, skip, skip_back, word_before};
+use crate::detect::text::{at, contains_any, skip, skip_back, word_before};
 
 /// The shortest real body, that of an Ed25519 key, has 64 characters.
 const MIN_BODY: usize = 32;
+/// Fields such as `Proc-Type` and `Comment` may come before the body.
+const MAX_FIELDS: usize = 240;
+/// Quotes, line numbers or a log's prefix may come between its lines.
+const MAX_GAP: usize = 96;
 
 impl Search<'_> {
     /// Reads the key whose header holds `cue`, and says how far it got.
     pub(super) fn read_private_key(&mut self, cue: Range<usize>) -> usize {
         let bytes = self.bytes;
         let is_putty = bytes[cue.end - 1] == b':';
-        let in_label = |byte: u8| Alphabet::Upper.has(byte) || byte == b' ';
+
         let label = skip_back(bytes, cue.start, 32, in_label)..skip(bytes, cue.end, 8, in_label);
         let is_armoured = contains_any(&bytes[label.clone()], "begin") && at(bytes, label.end) == b'-';
         if !is_putty && !is_armoured {
@@ -78,21 +82,17 @@ impl Search<'_> {
 fn read_body(bytes: &[u8], start: usize) -> (Range<usize>, usize) {
     let mut body = start..start;
     let (mut next, mut last_length) = (start, 0);
-    // Between the lines come quotes, line numbers and comment marks; before them, fields such as `Proc-Type`.
-    while next - body.end < if body.is_empty() { 160 } else { 48 }
-        && next < bytes.len()
-        && !bytes[next..].starts_with(b"-----")
-    {
+    while next < bytes.len() && !bytes[next..].starts_with(b"-----") {
+        let gap = next - body.end;
+        if gap > if body.is_empty() { MAX_FIELDS } else { MAX_GAP } {
+            break;
+        }
         let end = skip(bytes, next, usize::MAX, |byte| Alphabet::Base64.has(byte) || byte == b'=');
         let line = &bytes[next..end];
-        let is_full = line.len() >= 20
-            && has_both_cases(line)
-            && (!body.is_empty() || line.iter().any(u8::is_ascii_digit) || line.starts_with(b"MI"));
-        let is_last = last_length >= 60 && line.len() >= 4 && next - body.end <= 2 && has_both_cases(&line[1..]);
-        if is_full
-            || is_last
-            || !body.is_empty() && line.len() > 2 && before(bytes, end) == b'=' && line.len().is_multiple_of(4)
-        {
+        let is_full = line.len() >= 20 && has_both_cases(line) && !is_wordy(line);
+        let is_last = last_length >= 60 && gap <= 2 && line.len() >= 4 && has_both_cases(&line[1..]);
+        let is_padded = !body.is_empty() && line.len().is_multiple_of(4) && line.ends_with(b"=");
+        if is_full || is_last || is_padded {
             body = if body.is_empty() { next } else { body.start }..end;
             last_length = line.len();
         }
@@ -102,8 +102,13 @@ fn read_body(bytes: &[u8], start: usize) -> (Range<usize>, usize) {
 }
 
 fn footer_end(bytes: &[u8], body_end: usize) -> Option<usize> {
-    let dashes = skip(bytes, body_end, 64, |byte| byte != b'-');
-    let label = skip(bytes, dashes, 6, |byte| byte == b'-' || byte == b' ');
-    let label_end = skip(bytes, label, 40, |byte| Alphabet::Upper.has(byte) || byte == b' ');
-    bytes[label..].starts_with(b"END").then(|| skip(bytes, label_end, 5, |byte| byte == b'-'))
+    // The last line may be short, and PGP adds a line for its checksum.
+    let window = &bytes[body_end..bytes.len().min(body_end + 2 * MAX_GAP)];
+    let label = body_end + memchr::memmem::find(window, b"--END ")? + "--".len();
+    let label_end = skip(bytes, label, 40, in_label);
+    Some(skip(bytes, label_end, 5, |byte| byte == b'-'))
+}
+
+fn in_label(byte: u8) -> bool {
+    Alphabet::Upper.has(byte) || byte == b' '
 }

@@ -59,7 +59,10 @@ static CUES: Keywords<Cue, 23> = Keywords::new([
     (Cue::Command(Command::Password(b'P')), "sqlcmd ,mosquitto_pub ,mosquitto_sub ,ipmitool ,zip -"),
     (Cue::Command(Command::Quoted), "identified ,securestring "),
     (Cue::Command(Command::Piped), "echo "),
-    (Cue::Arguments, "credential(,credentials(,connect(,connection(,login(,auth(,auth=(,authenticate(,authentication("),
+    (
+        Cue::Arguments,
+        "credential(,credentials(,connect(,connection(,login(,auth(,auth=(,authenticate(,authentication(,credential]::new(",
+    ),
     (Cue::SeedPhrase, "mnemonic,seed phrase,seed_phrase,seedphrase,recovery phrase,シードフレーズ,ニーモニック,니모닉"),
     (Cue::Webhook, "hook/,hooks/"),
     (Cue::Cookie, "cookie,cookies"),

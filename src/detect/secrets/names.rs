@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::commands::secret_of_login;
 use super::randomness::{has_both_cases, is_random};
-use super::value::{Syntax, is_credential};
+use super::value::{Syntax, is_credential, is_uuid};
 use super::{Search, assignment, sentence, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
@@ -96,6 +96,13 @@ impl Search<'_> {
 fn secret_in(bytes: &[u8], name: &Name, value: Range<usize>, syntax: Syntax) -> Option<Range<usize>> {
     if is_credential(&bytes[value.clone()], name.role, syntax) {
         return Some(value);
+    }
+    // A UUID is the key of a record in `key` or `order_key`, and of a service in `acme_key`.
+    let is_services_key = name.role == Role::Key && syntax != Syntax::Loose && name.range.len() > "key".len() + 2;
+    if is_services_key && bytes[value.clone()].get(..36).is_some_and(is_uuid) {
+        let is_records = text::words(&bytes[name.range.clone()]).any(words::is_thing);
+        return (!is_records && Alphabet::Hex.has(bytes[value.end - 1]) && is_random(&bytes[value.clone()]))
+            .then_some(value);
     }
     if let Some(fallback) = assignment::fallback_after(bytes, value.end) {
         return is_credential(&bytes[fallback.clone()], name.role, Syntax::Quoted).then_some(fallback);

@@ -11,7 +11,7 @@ use crate::detect::scan::{self, is_among};
 use crate::detect::text::{at, before, is_quote, skip, skip_back};
 
 /// No format is shorter, and no shorter string can be told to be random without a name.
-const MIN_TOKEN: usize = 16;
+pub const MIN_TOKEN: usize = 16;
 
 impl Search<'_> {
     pub(super) fn find_tokens(&mut self) {

@@ -63,7 +63,7 @@ pub fn follows_provider(bytes: &[u8], token: &Range<usize>) -> bool {
 }
 
 /// Whether `token` needs no name: it has a prefix and a random body, as most providers now make them; or it is
-/// random, unlike a hash, and stands in a sentence or an environment variable.
+/// random, unlike a hash, and stands in a sentence, an environment variable or a constant.
 pub fn gives_itself_away(bytes: &[u8], token: &Range<usize>) -> bool {
     let value = &bytes[token.clone()];
     if value.len() > MAX_LENGTH || !could_be_random(value) {
@@ -72,7 +72,9 @@ pub fn gives_itself_away(bytes: &[u8], token: &Range<usize>) -> bool {
     let (prefix, body) = value.split_at(prefix_length(value));
     let is_alone = is_in_sentence(bytes, token);
     let is_evident = prefix.len() >= 3 && fits_prefix(prefix, body, is_alone) && is_opaque(body)
-        || (is_alone || is_environment_value(bytes, token.start)) && is_unlike_hash(value) && is_opaque(value);
+        || (is_alone || is_environment_value(bytes, token.start) || is_constant(bytes, token))
+            && is_unlike_hash(value)
+            && is_opaque(value);
     is_evident
         && !is_public_value(value)
         && !text::words(prefix).any(words::is_id_prefix)
@@ -148,6 +150,14 @@ fn is_environment_value(bytes: &[u8], start: usize) -> bool {
     name.len() >= 3
         && name.iter().all(|&byte| Alphabet::Upper.has(byte) || byte == b'_')
         && !names_something_harmless(name)
+}
+
+/// Whether `token` is all of a literal in `name = "..."`, with a key's length and none of base64's punctuation.
+fn is_constant(bytes: &[u8], token: &Range<usize>) -> bool {
+    matches!(bytes[..token.start], [.., b' ', b'=', b' ', b'"' | b'\''])
+        && at(bytes, token.end) == bytes[token.start - 1]
+        && (30..=64).contains(&token.len())
+        && Alphabet::Alnum.has_all(&bytes[token.clone()])
 }
 
 /// Whether `value` is random, and no file name, path or placeholder.

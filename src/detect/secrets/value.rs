@@ -123,7 +123,7 @@ fn is_variable(value: &[u8]) -> bool {
 /// Whether `value` is an expression: a call, a member or a pattern.
 fn is_code(value: &[u8]) -> bool {
     // Keys drawn from all of ASCII hold every operator sooner or later.
-    if variety(value) >= 36 && is_random(value) {
+    if Alphabet::Url.has_all(value) || variety(value) >= 36 && is_random(value) {
         return false;
     }
     let is_member = value.contains(&b'.')
@@ -180,9 +180,8 @@ fn is_reference(value: &[u8]) -> bool {
             let is_constant = value.contains(&b'_')
                 && value.iter().all(|&byte| Alphabet::Upper.has(byte) || byte == b'_')
                 && !is_random(value);
-            is_constant
-                || is_path()
-                || contains_any(head, "://,${,{{,#{,{},%s,$env:,.env.,arn:,$argon2,pbkdf2,vault:,enc[,enc(")
+            let has_mark = || contains_any(head, "://,${,{{,#{,{},%s,$env:,.env.,arn:,$argon2,pbkdf2,vault:,enc[,enc(");
+            is_constant || !Alphabet::Url.has_all(value) && (is_path() || has_mark())
         }
     }
 }
@@ -197,7 +196,7 @@ pub fn is_public_value(value: &[u8]) -> bool {
     is_date
         || is_ipfs_address
         || is_ethereum_address
-        || PREFIXES.split(' ').any(|prefix| value.starts_with(prefix.as_bytes()))
+        || value.len() >= 16 && PREFIXES.split(' ').any(|prefix| value.starts_with(prefix.as_bytes()))
 }
 
 /// Whether `value` is `user:password` in base64.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Search;
 use super::formats::format_at;
 use super::randomness::{has_both_cases, is_random, is_wordy};
+use super::tokens::MIN_TOKEN;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{after_line_break, at, before, is_blank, line_before, skip, skip_back, skip_blanks};
 
@@ -17,7 +18,9 @@ impl Search<'_> {
     /// Where `token` ends, with the lines that continue it.
     pub(super) fn wrapped_end(&self, token: &Range<usize>) -> usize {
         let mut end = token.end;
-        while let Some(next) = continuation(self.bytes, end) {
+        while token.len() >= MIN_TOKEN
+            && let Some(next) = continuation(self.bytes, end)
+        {
             let piece = &self.bytes[next.clone()];
             let is_another = piece.len() > 4 && self.bytes[token.start..].starts_with(&piece[..4]);
             if is_another || !is_tail(piece) || format_at(piece, 0).is_some() {
@@ -76,19 +79,21 @@ fn continuation(bytes: &[u8], end: usize) -> Option<Range<usize>> {
     let padded = skip(bytes, letters, 2, |byte| byte == b'=');
     let piece = start..skip_back(bytes, padded, padded - start, |byte| byte == b'.');
     let is_name = Alphabet::Token.has(at(bytes, padded))
-        || at(bytes, padded) == b'('
+        || matches!(bytes[padded..], [b'(', ..] | [b' ', b'=', ..])
         || padded > letters && !has_both_cases(&bytes[piece.clone()]);
     if piece.is_empty() || is_name {
         return None;
     }
-    (piece.len() >= 16 || line_before(bytes, end, NARROWEST).len() == NARROWEST).then_some(piece)
+    (piece.len() >= MIN_TOKEN || line_before(bytes, end, NARROWEST).len() == NARROWEST).then_some(piece)
 }
 
 /// Whether `piece` could be the rest of a random string. A short one has to look nothing like a word or a number.
 fn is_tail(piece: &[u8]) -> bool {
     let is_mixed = piece.iter().any(u8::is_ascii_digit) && piece.iter().any(u8::is_ascii_alphabetic);
     match piece.len() {
-        16.. => is_random(piece) || piece.starts_with(b"AAAA") || !is_wordy(piece) && is_mixed && has_both_cases(piece),
+        MIN_TOKEN.. => {
+            is_random(piece) || piece.starts_with(b"AAAA") || !is_wordy(piece) && is_mixed && has_both_cases(piece)
+        }
         _ => (is_mixed || has_both_cases(&piece[1..]) || piece.ends_with(b"=")) && !is_wordy(piece),
     }
 }
