@@ -71,12 +71,6 @@ impl Alphabet {
     pub fn run_end(self, bytes: &[u8], start: usize) -> usize {
         start + bytes[start..].iter().take_while(|&&byte| self.has(byte)).count()
     }
-
-    /// Where the run of this alphabet that ends at `end` begins.
-    #[inline]
-    pub fn run_start(self, bytes: &[u8], end: usize) -> usize {
-        end - bytes[..end].iter().rev().take_while(|&&byte| self.has(byte)).count()
-    }
 }
 
 /// A word in any case as a number, by which the lists of `words.toml` are sorted. No listed word is 32 bytes long.

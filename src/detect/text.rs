@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::alphabet::Alphabet;
-
 /// The byte at `index`, or 0 outside the text.
 #[inline]
 pub fn at(bytes: &[u8], index: usize) -> u8 {
@@ -104,8 +102,7 @@ pub fn is_in_sentence(bytes: &[u8], range: &Range<usize>) -> bool {
         return false;
     }
     let left = skip_back(bytes, left, 1, |byte| b":,.?".contains(&byte));
-    let word_start =
-        Alphabet::Alnum.run_start(&bytes[left.saturating_sub(16)..], left.min(16)) + left.saturating_sub(16);
+    let word_start = skip_back(bytes, left, 16, |byte| byte.is_ascii_alphanumeric());
     let word_end = skip(bytes, right, 16, |byte| byte.is_ascii_alphabetic());
     let is_plain = |word: &[u8]| !word.is_empty() && word.iter().skip(1).all(u8::is_ascii_lowercase) && word[0] > b'9';
     let follows_word = is_plain(&bytes[word_start..left])

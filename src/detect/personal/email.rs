@@ -84,6 +84,9 @@ fn is_credit(bytes: &[u8], start: usize) -> bool {
     // `git log` names an author too, but that is a record and no credit.
     let lead = &bytes[start.saturating_sub(160)..start];
     let is_record = text.starts_with(b"Author:") && (line.len() == start || contains_any(lead, "commit "));
-    let is_listed = || !is_record && text::words(lead).any(words::is_credit);
-    has_name && is_comment || (has_name || is_comment) && is_listed() || text::starts_with(text, b"copyright")
+    let is_listed = || !is_record && (text::words(lead).any(words::is_credit) || contains_any(lead, "著者,作者,저자"));
+    let is_notice = [b"copyright".as_slice(), b"author-email:", b"maintainer-email:"]
+        .iter()
+        .any(|start| text::starts_with(text, start));
+    has_name && is_comment || (has_name || is_comment) && is_listed() || is_notice
 }

@@ -131,11 +131,11 @@ fn number_start(bytes: &[u8], first: usize) -> Option<usize> {
         start -= 1;
     }
     let is_attached = match before(bytes, start) {
-        b'.' | b'-' | b'/' => {
-            !text::starts_with(&bytes[start.saturating_sub(4)..], b"tel")
-                && Alphabet::Alnum.has(before(bytes, start - 1))
-                || bytes[start - 1] != b'/' && bytes[first] != b'0'
-        }
+        b'.' | b'-' | b'/' if text::starts_with(&bytes[start.saturating_sub(4)..], b"tel") => false,
+        b'/' => Alphabet::Alnum.has(before(bytes, start - 1)),
+        // A minus sign or a decimal point, unless a phone's leading zero follows.
+        b'.' | b'-' => Alphabet::Alnum.has(before(bytes, start - 1)) || bytes[first] != b'0',
+        b')' | b']' => bytes[start] == b'+',
         b'#' | b'$' | b'\\' | b'%' => true,
         byte => Alphabet::Word.has(byte) && !word_before(bytes, start, 0).eq_ignore_ascii_case(b"tel"),
     };

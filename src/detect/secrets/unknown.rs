@@ -137,7 +137,7 @@ fn is_unlike_hash(value: &[u8]) -> bool {
     let is_labelled_hash = value.contains(&b'-') && is_lookup_key(value);
     (24..=256).contains(&value.len())
         && (has_both_cases(value) || is_base36)
-        && !Alphabet::Hex.has_all(value)
+        && !Alphabet::Hex.has_all(&value[1..])
         && !value.starts_with(b"0x")
         && !is_labelled_hash
 }

@@ -50,15 +50,22 @@ pub fn is_credential(value: &[u8], role: Role, syntax: Syntax) -> bool {
 fn is_token(value: &[u8], min_length: usize) -> bool {
     let has_digit = value.iter().any(u8::is_ascii_digit);
     let is_short_word = value.len() < 16 && !(has_digit && Alphabet::Any64.has_all(value));
-    if value.len() < min_length || is_short_word || value.contains(&b' ') {
+    if value.len() < min_length || is_short_word || value.contains(&b' ') || is_camel_case(value) {
         return false;
     }
     let core = value.split(|&byte| !Alphabet::Base64.has(byte)).max_by_key(|part| part.len()).unwrap_or(value);
     let is_mixed = core.iter().any(u8::is_ascii_digit) && core.iter().any(u8::is_ascii_alphabetic);
-    let is_typed = || is_mixed && variety(core) >= 8 && !is_wordy(core) && (core.len() >= 20 || !is_patterned(core));
+    let is_typed =
+        || is_mixed && (8..60).contains(&variety(core)) && !is_wordy(core) && (core.len() >= 20 || !is_patterned(core));
     let is_word = |part: &&[u8]| part.len() >= 3 && part.iter().all(u8::is_ascii_lowercase) && !is_random(part);
     let is_name = || value.split(|byte| b"-_.".contains(byte)).filter(is_word).count() >= 2 && !has_both_cases(value);
     (core.len() >= 16 && (is_random(core) || is_typed()) || is_random(value) && !is_name()) && !is_code(value)
+}
+
+/// Whether `value` is a name such as `AwsSdkSigV4Signer`, whose abbreviations read as random until its last word.
+fn is_camel_case(value: &[u8]) -> bool {
+    let last = text::word_before(value, value.len(), 0);
+    value.len() < 32 && Alphabet::Word.has_all(value) && last.len() >= 5 && has_both_cases(last) && is_wordy(last)
 }
 
 /// Whether `value` is a UUID, or a hash with a label such as `user:` or `linux-node-`.
@@ -117,7 +124,7 @@ fn is_variable(value: &[u8]) -> bool {
     let is_coded = |word| words::is_password(word) || words::is_credential(word);
     let is_technical = text::words(value).next().is_some_and(words::is_technical);
     Alphabet::Word.has_all(value)
-        && (digits == 1 && text::words(value).any(is_coded) || is_technical && !is_random(value))
+        && (digits == 1 && text::words(value).any(is_coded) || is_technical && (value.len() < 12 || !is_random(value)))
 }
 
 /// Whether `value` is an expression: a call, a member or a pattern.
@@ -153,6 +160,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         || has_run(b"0", (value.len() * 2 / 3).max(4))
         || text::words(value)
             .any(|word| words::is_placeholder(word) && (word.len() > 4 || !is_random(value) || value.len() < 24))
+        || text::starts_with(value, b"your")
         || value.windows(7).any(|word| word == b"EXAMPLE")
 }
 
@@ -180,7 +188,8 @@ fn is_reference(value: &[u8]) -> bool {
             let is_constant = value.contains(&b'_')
                 && value.iter().all(|&byte| Alphabet::Upper.has(byte) || byte == b'_')
                 && !is_random(value);
-            let has_mark = || contains_any(head, "://,${,{{,#{,{},%s,$env:,.env.,arn:,$argon2,pbkdf2,vault:,enc[,enc(");
+            let has_mark =
+                || contains_any(head, "://,@<,${,{{,#{,{},%s,$env:,.env.,arn:,$argon2,pbkdf2,vault:,enc[,enc(");
             is_constant || !Alphabet::Url.has_all(value) && (is_path() || has_mark())
         }
     }

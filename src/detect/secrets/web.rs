@@ -91,6 +91,8 @@ fn login_start(bytes: &[u8], word: Range<usize>) -> Option<usize> {
     // A slash after a colon is in a password, unless the colon brings a port.
     let is_password =
         |after_colon: &[u8]| !Alphabet::Digit.has_all(after_colon) && after_colon[0].is_ascii_alphanumeric();
+    let is_pattern = matches!(bytes[start], b'(' | b'[');
     let has_path = start + authority.len() < word.end;
-    (!has_path || authority.splitn(2, |&byte| byte == b':').nth(1).is_some_and(is_password)).then_some(start)
+    let is_login = !has_path || authority.splitn(2, |&byte| byte == b':').nth(1).is_some_and(is_password);
+    (is_login && !is_pattern).then_some(start)
 }
