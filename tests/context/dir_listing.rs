@@ -77,6 +77,9 @@ fn it_leaves_out_just_what_git_ignores() {
         "?",
         "**",
         "t*p",
+        "**/drafts/p*",
+        "other/*",
+        "/docs/drafts/one",
     ];
     let files = [
         "a.log",

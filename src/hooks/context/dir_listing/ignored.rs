@@ -19,7 +19,8 @@ pub fn remove(names: &mut Vec<Name>, folder: &Path, setup: &Setup) {
     let mut suspects = Suspects::among(names);
     let rules: Vec<(Gitignore, &Path)> = rule_files(folder, setup)
         .iter()
-        .filter_map(|(file, base)| Some((compile(file, &mut suspects)?, folder.strip_prefix(base).ok()?)))
+        .filter_map(|(file, base)| Some((file, folder.strip_prefix(base).ok()?)))
+        .filter_map(|(file, inside)| Some((compile(file, inside, &mut suspects)?, inside)))
         .collect();
     let is_ignored = |name: &Name| {
         let mut verdicts = rules.iter().map(|(rules, inside)| rules.matched(inside.join(&name.text), name.is_folder));
@@ -42,12 +43,12 @@ fn rule_files(folder: &Path, setup: &Setup) -> Vec<(PathBuf, PathBuf)> {
     files
 }
 
-/// `None` if no rule in `file` could match.
-fn compile(file: &Path, suspects: &mut Suspects) -> Option<Gitignore> {
+/// `None` if no rule in `file` could match a name in the folder that is `inside` the file's own.
+fn compile(file: &Path, inside: &Path, suspects: &mut Suspects) -> Option<Gitignore> {
     let bytes = files::read(file, files::SIZE_LIMIT).ok()?;
     let text = files::decode_lossy(&bytes);
     let rules = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    let mut rules = rules.filter(|rule| suspects.mark(rule)).peekable();
+    let mut rules = rules.filter(|rule| !is_for_another_folder(rule, inside) && suspects.mark(rule)).peekable();
     rules.peek()?;
     let mut builder = GitignoreBuilder::new(".");
     for rule in rules {
@@ -55,6 +56,18 @@ fn compile(file: &Path, suspects: &mut Suspects) -> Option<Gitignore> {
         let _ = builder.add_line(None, rule);
     }
     builder.build().ok()
+}
+
+/// As `.vscode/*` is for `drafts`.
+fn is_for_another_folder(rule: &str, inside: &Path) -> bool {
+    let Some((folders, _)) = pattern(rule).rsplit_once('/') else { return false };
+    let mut plain = folders.split('/').filter(|folder| !folder.is_empty() && !folder.contains(['*', '?']));
+    !folders.contains(['[', '{', '\\']) && plain.any(|folder| inside.iter().all(|own| own != folder))
+}
+
+/// The rule without what says how it applies.
+fn pattern(rule: &str) -> &str {
+    rule.strip_prefix('!').unwrap_or(rule).trim_end().trim_end_matches('/')
 }
 
 struct Suspects<'a> {
@@ -92,8 +105,7 @@ impl<'a> Suspects<'a> {
 
 /// The longest run of letters that `/NAME/` must hold for the rule's last component to match it.
 fn plain_letters(rule: &str) -> String {
-    let rule = rule.strip_prefix('!').unwrap_or(rule).trim_end().trim_end_matches('/');
-    let last = format!("/{}/", rule.rsplit('/').next().unwrap_or_default());
+    let last = format!("/{}/", pattern(rule).rsplit('/').next().unwrap_or_default());
     // Nothing is known between the first class, choice or escape and the last. One may have begun before the slash.
     let head = last.split(['[', '{', '\\']).next().filter(|head| !head.contains([']', '}']));
     let tail = last.rsplit([']', '}', '\\']).next().filter(|tail| !tail.contains(['[', '{']));

@@ -54,11 +54,11 @@ impl Git<'_> {
         command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
         // Older gits would take `false` for the name of a monitor program.
         command.args(["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
+        command.arg("-C").arg(self.root);
         if self.is_own {
             // Left to search, git could settle on another repository than the one whose configuration was read.
             command.args(["--git-dir=.git", "--work-tree=."]);
         }
-        command.current_dir(self.root);
         command
     }
 
