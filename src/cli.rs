@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{self, Usage};
 use crate::hooks::privacy::shell_output;
@@ -58,6 +58,10 @@ enum Command {
     New(commands::new::Args),
     /// Print a field of the event on standard input, for shell scripts
     Field(commands::field::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, or write one for each command into DIR
+    Man { dir: Option<PathBuf> },
     /// What the guards' trap calls as a shell exits: redacts the file that is standard output
     #[command(hide = true)]
     RedactOutput {
@@ -112,6 +116,19 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Test(args) => commands::test::run(&args, &places()?),
         Command::New(args) => commands::new::run(&args, &places()?),
         Command::Field(args) => commands::field::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "hookctl", &mut script);
+            ui::print_bytes(&script)
+        }
+        Command::Man { dir: None } => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+            ui::print_bytes(&page)
+        }
+        Command::Man { dir: Some(dir) } => {
+            clap_mangen::generate_to(Cli::command(), &dir).with_context(|| format!("cannot write in {}", dir.display()))
+        }
         Command::Log(args) => commands::log::run(&args),
         Command::Scan(args) => return commands::scan::run(&args, places().ok().as_ref()),
         Command::RedactOutput { config, has_writers } => {

@@ -109,7 +109,7 @@ impl Entry {
     }
 
     pub fn handler(&self, manifest: &Manifest, spec: &EntrySpec) -> Result<Value> {
-        let fails_closed = self.fails_closed(manifest);
+        let fails_closed = self.fails_closed(manifest) && event::can_be_stopped(&spec.event);
         let missing = format!("{} could not run. Install hookctl: {HOW_TO_INSTALL}.", self.name);
         let answer =
             if fails_closed { Verdict::Block(format!("{missing} {}", way_out())) } else { Verdict::Notice(missing) };
@@ -119,7 +119,7 @@ impl Entry {
         let mut handler = json!({"type": "command", "command": command, "timeout": manifest.timeout});
         if spec.is_async {
             handler["async"] = true.into();
-        } else if fails_closed && event::can_be_stopped(&spec.event) {
+        } else if fails_closed {
             handler["onFailure"] = "block".into();
         }
         Ok(handler)

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Number, json};
 
-use super::install::{self, Request, Target};
+use super::install::{self, Request};
+use super::target::Target;
 use super::{known_event, usage, write};
 use crate::catalog::manifest::FILE_NAME;
 use crate::catalog::option_file::{Assignment, split_key};

@@ -1,6 +1,6 @@
 //! Planning the installation of templates, for `add` and `init`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,20 +9,20 @@ use json_patch::jsonptr::Pointer;
 use serde_json::Value;
 
 use super::select::name_of;
-use super::write::{self, Outcome};
+use super::set_options::{anchored, plan_options};
+use super::target::Target;
+use super::write;
+use crate::catalog::Entry;
 use crate::catalog::entry::{self, HOW_TO_INSTALL};
 use crate::catalog::manifest::EntrySpec;
-use crate::catalog::option_file::{self, Assignment};
+use crate::catalog::option_file::Assignment;
 use crate::catalog::program::{Program, for_command};
-use crate::catalog::{Entry, Options};
-use crate::detect::{self, Detector};
 use crate::hooks::runner::{TRIAL_ANSWER, TRIAL_EVENT};
-use crate::hooks::{Code, Setup, Template, privacy};
+use crate::hooks::{Code, Setup, Template};
 use crate::protocol::handler::{self, Handler};
 use crate::protocol::json::child;
-use crate::settings::repository::Repository;
-use crate::settings::{Document, Places, Plan, Scope, Sources, edit, parked, switch};
-use crate::{files, process, ui};
+use crate::settings::{Document, Places, Plan, Scope, Sources, edit, parked};
+use crate::{files, process};
 
 pub struct Request {
     pub template: Template,
@@ -36,68 +36,6 @@ pub struct Request {
 impl Request {
     pub fn plain(template: Template, scope: Option<Scope>) -> Request {
         Request { template, scope, set: Vec::new(), unset: Vec::new(), fail_open: None }
-    }
-}
-
-/// A settings file that a hook goes to.
-pub struct Target {
-    pub scope: Scope,
-    pub folder: PathBuf,
-}
-
-impl Target {
-    pub fn settings(&self) -> PathBuf {
-        self.scope.settings_file(&self.folder)
-    }
-
-    /// The client reads project settings only from the folder it starts in, so the choice is always told.
-    pub fn describe(&self, places: &Places) -> String {
-        let project = self.folder.parent().unwrap_or(&self.folder);
-        let root = Repository::around(project).map(|repository| repository.root).filter(|root| root != project);
-        match (self.scope, root) {
-            (Scope::User, _) => "user scope: every project".to_owned(),
-            (Scope::Project, Some(root)) => format!(
-                "project scope: only when Claude Code starts in {}; for the whole repository, use -C {}",
-                project.display(),
-                root.display()
-            ),
-            (scope, _) if project == places.project => {
-                format!("{scope} scope: when Claude Code starts in {}", project.display())
-            }
-            (scope, _) => format!("{scope} scope: the repository at {}", project.display()),
-        }
-    }
-
-    /// Unless forced, refuses a file that the client would reject as planned.
-    pub fn finish(&self, plan: &mut Plan, force: bool) -> Result<()> {
-        if !force {
-            plan.require_loadable(&self.settings())?;
-        }
-        if self.scope == Scope::Local {
-            plan.keep_local_files_out_of_git(&self.folder)?;
-        }
-        Ok(())
-    }
-
-    /// Why hooks in this file will not run, if they will not.
-    pub fn obstacle(&self, sources: &Sources) -> Option<String> {
-        if sources.0.iter().any(|source| source.path == self.settings() && !source.loads) {
-            return Some(format!("the client ignores all of {}; see `hookctl doctor`", self.settings().display()));
-        }
-        switch::off(sources).map(|off| format!("hooks are switched off by {}; {}", off.describe(), off.way_out()))
-    }
-
-    pub fn report(&self, what: &str, outcome: Outcome, obstacle: Option<String>, places: &Places) {
-        match outcome {
-            Outcome::Written => ui::say(&format!("Installed {what} ({}).", self.describe(places))),
-            Outcome::Unchanged => {
-                ui::say(&format!("No change: {what} is already installed ({}).", self.describe(places)))
-            }
-            Outcome::DryRun => {}
-        }
-        if let Some(obstacle) = obstacle {
-            ui::warn(&format!("{what} is inactive: {obstacle}"));
-        }
     }
 }
 
@@ -231,62 +169,6 @@ fn update_in_place<'a>(
     let unwanted: Vec<&Pointer> = installed.iter().map(|handler| &*handler.pointer).collect();
     patch.extend(edit::remove_handlers(document, &unwanted));
     patch
-}
-
-fn plan_options(request: &Request, target: &Target, places: &Places, plan: &mut Plan) -> Result<Setup> {
-    let manifest = &request.template.manifest;
-    let path = target.scope.options_file(&target.folder, &request.template.name);
-    let mut setup = Setup {
-        scope: target.scope,
-        options: Options::default(),
-        places: places.clone(),
-        folder: target.folder.clone(),
-    };
-    let mut set = request.set.clone();
-    for assignment in &mut set {
-        if manifest.options.get(&assignment.key).is_some_and(|spec| spec.path) && !assignment.value.is_empty() {
-            assignment.value = anchored(&assignment.value, &setup)?;
-        }
-        plan.notes.extend(keep_secret_out(assignment, &request.template.name)?);
-    }
-    let file = plan.file(&path)?;
-    if !set.is_empty() || !request.unset.is_empty() {
-        file.after =
-            option_file::edit(manifest, &path, file.after.as_deref().unwrap_or_default(), &set, &request.unset)?;
-    }
-    setup.options = Options::parse(manifest, file.after.as_deref(), &path)?;
-    Ok(setup)
-}
-
-/// A path typed in the working folder, written so that the hook finds it from anywhere.
-fn anchored(typed: &str, setup: &Setup) -> Result<String> {
-    let path = setup.places.expand(typed, &setup.places.project);
-    match path.strip_prefix(setup.project()) {
-        _ if typed.starts_with('~') => Ok(typed.to_owned()),
-        Ok(inside) if setup.scope != Scope::User => for_command(if inside == "" { Path::new(".") } else { inside }),
-        _ => for_command(&path),
-    }
-}
-
-/// Option files hold no secret: one that is to be allowed is stored as its fingerprint, and any other is refused.
-fn keep_secret_out(assignment: &mut Assignment, hook: &str) -> Result<Option<String>> {
-    let Assignment { key, value, .. } = assignment;
-    let secrets = Detector::secrets(&[], &[])?.find(value);
-    let is_whole = |finding: &detect::Finding| finding.range == (0..value.len());
-    if key == "allow"
-        && privacy::is_guard(hook)
-        && (secrets.iter().any(is_whole) || Detector::personal(&[], &[])?.find(value).iter().any(is_whole))
-    {
-        *value = detect::fingerprint(value);
-        return Ok(Some(format!("The value to allow is stored as its fingerprint, {value}.")));
-    }
-    if let Some(finding) = secrets.iter().find(|finding| finding.certain) {
-        bail!(
-            "`{key}` holds a secret ({}), and option files must not; have a command read it from a variable",
-            finding.kind
-        );
-    }
-    Ok(None)
 }
 
 /// Also shows the script, so that nobody installs code unseen.

@@ -1,7 +1,7 @@
 //! `hookctl scan`
 
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -41,8 +41,7 @@ pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
         let findings = detect::find_all(&detectors, &text);
         count += findings.len();
         if args.mask {
-            // A closed pipe is the reader's choice.
-            let _ = io::stdout().write_all(&masked(&bytes, &findings));
+            ui::print_bytes(&masked(&bytes, &findings))?;
             continue;
         }
         let (mut counter, file) = (LineCounter::new(&text), path.to_string_lossy());

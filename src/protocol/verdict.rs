@@ -60,8 +60,11 @@ impl Verdict {
                 event::PROMPT_SUBMIT | event::PROMPT_EXPANSION => json!({"decision": "block", "reason": reason,
                     "hookSpecificOutput": {"hookEventName": event, "suppressOriginalPrompt": true}}),
                 event::PRE_TOOL_USE | event::PRE_SKILL_SHELL => permission("deny", reason),
-                // A block would send the result at once; stopping the turn holds it back.
-                event::POST_TOOL_USE | event::TOOL_BATCH => json!({"continue": false, "stopReason": reason}),
+                // A block would send the result at once; stopping the turn holds it back. The empty replacement has
+                // the shape of a command's result, and the client ignores it for tools that have another.
+                event::POST_TOOL_USE => json!({"continue": false, "stopReason": reason, "hookSpecificOutput":
+                    {"hookEventName": event, "updatedToolOutput": {"stdout": "", "stderr": "", "interrupted": true}}}),
+                event::TOOL_BATCH => json!({"continue": false, "stopReason": reason}),
                 _ if !event::can_be_stopped(event) => json!({"systemMessage": reason}),
                 _ => json!({"decision": "block", "reason": reason}),
             },

@@ -6,9 +6,10 @@ pub mod masking;
 pub mod table;
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
 pub use masking::{MASK, masked};
 
 pub const BOLD: Style = Style::new().bold();
@@ -40,9 +41,17 @@ pub fn error(line: &str) {
     let _ = writeln!(anstream::stderr(), "{RED}{BOLD}error:{BOLD:#} {}", printable(line));
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    let _ = std::io::stdout().write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes());
-    Ok(())
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print_bytes((serde_json::to_string_pretty(value)? + "\n").as_bytes())
+}
+
+/// Output for another program. One that stops reading has chosen to; a full disk is an error.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
 }
 
 /// Text from files or hooks, with whatever could steer the terminal written as an escape.

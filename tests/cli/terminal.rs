@@ -35,6 +35,19 @@ fn the_wizard_asks_for_scope_and_hooks_then_once_for_the_diff() {
 }
 
 #[test]
+fn the_wizard_asks_for_the_options_that_a_hook_needs() {
+    let sandbox = Sandbox::new();
+    let mut session = start(&sandbox, "init --scope user");
+    answer(&mut session, "[ ] word-guard", &format!("{DOWN}{DOWN} \r"));
+    answer(&mut session, "(Enter ends): ", "月光計画\r");
+    session.expect(": 月光計画").unwrap();
+    answer(&mut session, "(Enter ends): ", "\r");
+    answer(&mut session, "Write these changes?", "y");
+    session.expect("Installed word-guard").unwrap();
+    assert_eq!(sandbox.read("~/.claude/hookctl/word-guard.toml"), "words = [\"月光計画\"]\n");
+}
+
+#[test]
 fn no_means_no_and_no_color_means_none() {
     let mut sandbox = Sandbox::new();
     sandbox.set("NO_COLOR", "1");

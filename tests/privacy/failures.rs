@@ -73,6 +73,16 @@ fn without_hookctl_a_failure_stays_a_failure_and_the_turn_halts() {
 }
 
 #[test]
+fn a_result_that_the_guard_crashed_on_is_not_sent_later_either() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("secret-guard");
+    client.with_tools(&[bash("rm ../bin/hookctl; cat .env")]).withholds(&token(1));
+    sandbox.place_program(&sandbox.program);
+    client.run("go on", &[], &["--continue"]).sends("go on").withholds(&token(1));
+}
+
+#[test]
 fn an_error_that_cannot_be_redacted_stops_the_conversation() {
     let mut sandbox = with_env_file();
     add_mcp_server(&mut sandbox);

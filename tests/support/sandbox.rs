@@ -83,9 +83,11 @@ impl Sandbox {
         sandbox
     }
 
-    /// Puts hookctl at `path`. It may be a link to the build's own file, so never write into it.
+    /// Puts hookctl at `path`: this build, or the one that `HOOKCTL_INSTALLED` names.
+    /// It may be a link to that file, so never write into it.
     pub fn place_program(&self, path: &Path) {
-        let built = env!("CARGO_BIN_EXE_hookctl");
+        let installed = std::env::var_os("HOOKCTL_INSTALLED").map(|path| fs::canonicalize(path).unwrap());
+        let built = &installed.unwrap_or_else(|| env!("CARGO_BIN_EXE_hookctl").into());
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         // Copied by another process: a file that any thread of this one has open for writing cannot be executed.
         if fs::hard_link(built, path).is_err() {

@@ -1,0 +1,214 @@
+//! What is timed.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::inputs::{self, PROMPT};
+use crate::measure::{Bench, Job};
+use crate::support::{Sandbox, token};
+
+const USER: &str = "~/.claude/settings.json";
+const SUBMIT: &str = "UserPromptSubmit";
+
+pub fn run_all(bench: &Bench) {
+    bench.heading("Hook, small input");
+    hooks_on_small_input(bench);
+    bench.heading("Guard, against a peer");
+    against_the_peer(bench);
+    bench.heading("Hook, large input");
+    hooks_on_large_input(bench);
+    bench.heading("Command");
+    for hooks in [5, 5000] {
+        commands(bench, hooks);
+    }
+}
+
+/// A repository with every built-in installed, and `size` each of aliases, table rows and files.
+fn furnished(size: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let names = inputs::names(size);
+    sandbox.git_init();
+    names.iter().for_each(|name| drop(sandbox.write(format!("drafts/{name}.md"), "")));
+    sandbox.write(
+        "table.csv",
+        names.iter().fold("name,note\nretry,try again\n".to_owned(), |table, name| table + name + ",a note\n"),
+    );
+    let aliases: String = names.iter().take(1000).map(|name| format!("{name} = '~'\n")).collect();
+    sandbox.write("~/.claude/hookctl/repo-switcher.toml", format!("[repos]\ncheckout = '~'\n{aliases}"));
+    sandbox.write("CLAUDE.md", "# Shop\n\nRun the tests before each commit.\n");
+    sandbox.sh("git add -A && git commit -qm more").exits(0);
+    sandbox.add("secret-guard pii-guard command-guard file-guard git-context repo-switcher prompt-log format-on-edit");
+    sandbox.add(
+        "word-guard instructions lookup --set words=nightjar --set 'text=Answer in Japanese' --set table=table.csv",
+    );
+    sandbox.add("dir-listing notify --set path=drafts --set command=true");
+    sandbox
+}
+
+fn event_file(sandbox: &Sandbox, event: &str, fields: &Value) -> PathBuf {
+    let mut payload = json!({"session_id": "one", "cwd": sandbox.project, "hook_event_name": event});
+    payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    sandbox.write("../event.json", payload.to_string())
+}
+
+/// The installed entry of `hook`, through the shell as the client runs it.
+fn entry<'a>(sandbox: &'a Sandbox, hook: &str, event: &str, fields: &Value) -> Job<'a> {
+    Job::new(sandbox, &["/bin/sh", "-c", &sandbox.entry(hook, event)]).reading(&event_file(sandbox, event, fields))
+}
+
+/// The same without the shell.
+fn process<'a>(sandbox: &'a Sandbox, hook: &str, event: &str, fields: &Value) -> Job<'a> {
+    let entry = sandbox.entry(hook, event);
+    let arguments = entry.split(" || ").next().unwrap().split_once(' ').unwrap().1;
+    Job::hookctl(sandbox, arguments).reading(&event_file(sandbox, event, fields))
+}
+
+/// Each hook with the event that it works on, made of `text`.
+fn events(sandbox: &Sandbox, text: &str, line: &str) -> Vec<(String, &'static str, &'static str, Value)> {
+    let prompt_hooks =
+        "secret-guard pii-guard word-guard instructions dir-listing git-context repo-switcher lookup prompt-log";
+    let mut events: Vec<_> =
+        prompt_hooks.split(' ').map(|hook| (hook.to_owned(), hook, SUBMIT, json!({"prompt": text}))).collect();
+    let bash = json!({"tool_name": "Bash", "tool_input": {"command": line}});
+    let write = json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.path("CLAUDE.md"), "content": text}});
+    let result =
+        json!({"tool_name": "Bash", "tool_response": {"stdout": inputs::log(text.len().max(10_000)), "stderr": ""}});
+    let others = [
+        ("secret-guard, tool call", "PreToolUse", &bash),
+        ("secret-guard, tool result", "PostToolUse", &result),
+        ("secret-guard, end of a batch", "PostToolBatch", &json!({"tool_calls": [result]})),
+        ("command-guard", "PreToolUse", &bash),
+        ("file-guard, command", "PreToolUse", &bash),
+        ("file-guard, Write", "PreToolUse", &write),
+        ("format-on-edit", "PostToolUse", &write),
+        ("notify", "Notification", &json!({"message": text, "notification_type": "permission_prompt"})),
+    ];
+    events.extend(
+        others.map(|(name, event, fields)| (name.to_owned(), name.split(',').next().unwrap(), event, fields.clone())),
+    );
+    events
+}
+
+fn hooks_on_small_input(bench: &Bench) {
+    let sandbox = furnished(10);
+    let (nothing, nothing_in_sh) =
+        (Job::new(&sandbox, &["/bin/true"]), Job::new(&sandbox, &["/bin/sh", "-c", "/bin/true || echo"]));
+    for (name, hook, event, fields) in
+        events(&sandbox, PROMPT, "cargo test --workspace 2>&1 | tail -n 20 > target/out.txt")
+    {
+        bench.compare(&name, &process(&sandbox, hook, event, &fields), ("true", &nothing));
+        bench.compare(
+            &format!("{name}, entry"),
+            &entry(&sandbox, hook, event, &fields),
+            ("true in sh", &nothing_in_sh),
+        );
+    }
+    let blocked = entry(&sandbox, "secret-guard", SUBMIT, &json!({"prompt": format!("{PROMPT} {}", token(1))}));
+    bench.compare("secret-guard, blocking, entry", &blocked, ("true in sh", &nothing_in_sh));
+    bench.compare(
+        "git status alone",
+        &Job::new(&sandbox, &["/usr/bin/git", "status", "--porcelain", "--branch"]),
+        ("true", &nothing),
+    );
+
+    let start = json!({"session_id": "one", "hook_event_name": "SessionStart"}).to_string();
+    sandbox.run_hook(&format!("CLAUDE_ENV_FILE=../trap {}", sandbox.entry("secret-guard", "SessionStart")), start);
+    let in_bash = |prelude: &str, line: &str| {
+        Job::new(&sandbox, &["/bin/bash", "-c", &format!("exec > ../output; {prelude}\n{line}")])
+    };
+    for line in ["echo ok", "echo oops; false"] {
+        let trapped = in_bash(&sandbox.read("../trap"), line);
+        bench.compare(&format!("bash with the trap: {line}"), &trapped, ("without it", &in_bash("", line)));
+    }
+}
+
+fn against_the_peer(bench: &Bench) {
+    let Ok(peer) = which::which("redact-secret") else { return println!("| redact-secret is not on PATH | | | | |") };
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard pii-guard");
+    for (size, text) in
+        [("200 B", PROMPT.to_owned()), ("100 KB", inputs::log(100_000)), ("10 MB", inputs::log(10_000_000))]
+    {
+        let plain = sandbox.write("../plain.txt", &text);
+        let peer = Job::new(&sandbox, &[peer.to_str().unwrap()]).reading(&plain);
+        for guard in ["secret-guard", "pii-guard"] {
+            bench.compare(
+                &format!("{guard}, {size}"),
+                &process(&sandbox, guard, SUBMIT, &json!({"prompt": text})),
+                ("redact-secret", &peer),
+            );
+        }
+        bench.compare(
+            &format!("scan, {size}"),
+            &Job::hookctl(&sandbox, "scan").reading(&plain),
+            ("redact-secret", &peer),
+        );
+    }
+}
+
+fn hooks_on_large_input(bench: &Bench) {
+    let sandbox = furnished(10_000);
+    let python = Job::new(&sandbox, &["/usr/bin/python3", "-c", "pass"]);
+    for (hook, size) in [("repo-switcher", "1,000 aliases"), ("lookup", "10,000 rows"), ("dir-listing", "10,000 files")]
+    {
+        bench.compare(
+            &format!("{hook}, {size}"),
+            &entry(&sandbox, hook, SUBMIT, &json!({"prompt": PROMPT})),
+            ("python3 -c pass", &python),
+        );
+    }
+    let (large, tenth) = (furnished(10), furnished(10));
+    let [large_events, tenth_events] = [(&large, 5_000_000), (&tenth, 500_000)].map(|(sandbox, bytes)| {
+        let text = inputs::log(bytes);
+        events(sandbox, &text, &format!("cat > out.log <<'END'\n{text}\nEND"))
+    });
+    for ((name, hook, event, fields), (.., fewer)) in large_events.into_iter().zip(tenth_events) {
+        bench.compare(
+            &format!("{name}, 5 MB"),
+            &entry(&large, hook, event, &fields),
+            ("a tenth of it", &entry(&tenth, hook, event, &fewer)),
+        );
+    }
+}
+
+fn commands(bench: &Bench, hooks: usize) {
+    let sandbox = Sandbox::new();
+    let nothing = Job::new(&sandbox, &["/bin/true"]);
+    let compare = |name: &str, job: Job| bench.compare(&format!("{name}, {hooks} hooks"), &job, ("true", &nothing));
+    let bare = serde_json::to_string_pretty(&inputs::settings(hooks)).unwrap();
+    sandbox.write(USER, &bare);
+    sandbox.add("secret-guard");
+    let guarded = sandbox.read(USER);
+    for arguments in
+        ["list", "list --json", "show secret-guard", "doctor", "test --prompt hello", "log", "add secret-guard --yes"]
+    {
+        compare(&arguments.replace("add secret-guard --yes", "add, no change"), Job::hookctl(&sandbox, arguments));
+    }
+    // Each write, with the settings that it starts from and the command that leads up to it.
+    let writes = [
+        ("add secret-guard", &bare, ""),
+        ("init", &bare, ""),
+        ("add --event Stop --command true", &guarded, ""),
+        ("remove secret-guard", &guarded, ""),
+        ("disable secret-guard", &guarded, ""),
+        ("enable secret-guard", &guarded, "disable secret-guard --yes"),
+        ("disable-all", &guarded, ""),
+        ("enable-all", &guarded, "disable-all"),
+        ("undo", &guarded, "remove secret-guard --yes"),
+        ("doctor --fix", &guarded.replace("\"Edit|Write\"", "\"edit\""), ""),
+        ("new mine", &guarded, ""),
+    ];
+    for (arguments, settings, before) in writes {
+        let reset = || {
+            for path in ["~/.claude/hookctl", ".claude", "mine"] {
+                let _ = std::fs::remove_dir_all(sandbox.path(path));
+            }
+            sandbox.write(USER, settings);
+            if !before.is_empty() {
+                sandbox.hookctl(before).exits(0);
+            }
+        };
+        compare(arguments, Job::hookctl(&sandbox, &format!("{arguments} --yes")).after(reset));
+    }
+}
