@@ -6,7 +6,10 @@ use crate::shapes::{self, Piece, Shape};
 use crate::support::{assert_finds, assert_passes, draw, secrets};
 
 fn all_shapes() -> Vec<Shape> {
-    shapes::parse(include_str!("../../templates/secret-guard/formats.toml"))
+    let mut shapes = shapes::parse(include_str!("../../templates/secret-guard/formats.toml"));
+    // The samples should not depend on whether the TOML parser keeps the file's order.
+    shapes.sort_by_key(|shape| shape.kind.clone());
+    shapes
 }
 
 fn sample(rng: &mut Rng, shape: &Shape) -> String {

@@ -1,6 +1,6 @@
 //! What holds for any text.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 use hookctl::detect::{Detector, Finding, find_all, mask};
@@ -72,18 +72,18 @@ fn a_pattern_that_matches_the_mask_masks_no_more() {
     assert_eq!(find_all(&[detector], "a hush b")[0].range, 2..6);
 }
 
-/// A quadratic rule would take 64 times as long on the larger text. The best of three runs evens out a busy machine.
+/// A quadratic rule would take 16 times as long on one text as on 16 of a sixteenth its length. Both sides read as many
+/// bytes, so that a busy machine slows them alike; a disturbed attempt is made again.
 #[test]
 fn time_is_linear_in_repeated_text() {
     let detectors = detectors();
-    let time = |unit: &str, length: usize| {
-        let text = unit.repeat(length / unit.len());
-        let once = |_| {
-            let started = Instant::now();
+    let time = |unit: &str, pieces: usize| {
+        let text = unit.repeat(64_000 / pieces / unit.len());
+        let started = Instant::now();
+        for _ in 0..pieces {
             find_all(&detectors, &text);
-            started.elapsed()
-        };
-        (0..3).map(once).min().unwrap()
+        }
+        started.elapsed()
     };
     let token = github_token() + " ";
     for unit in [
@@ -101,7 +101,6 @@ fn time_is_linear_in_repeated_text() {
         "curl -u ",
         &token,
     ] {
-        let (small, large) = (time(unit, 8_000), time(unit, 64_000));
-        assert!(large < small * 24 + Duration::from_millis(20), "{unit:?}: {small:?}, then {large:?}");
+        assert!((0..5).any(|_| time(unit, 1) < time(unit, 16) * 3), "{unit:?}");
     }
 }

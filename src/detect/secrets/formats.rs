@@ -97,7 +97,8 @@ fn is_credible(kind: &str, shape: &[u8], bytes: &[u8], range: Range<usize>) -> b
         return !matches!(before(bytes, range.start), b'-' | b'_') || is_random(body);
     }
     // Prefixes such as `ghp_` and `AKIA` do not occur by chance; `cio` and `EAAA` do.
-    let is_marked = prefix.len() == 4 && (!Alphabet::Alnum.has_all(prefix) || matches!(prefix, b"AKIA" | b"AIza"));
+    let is_marked =
+        prefix.len() == 4 && (!Alphabet::Alnum.has_all(prefix) || matches!(prefix, b"AKIA" | b"AIza" | b"LTAI"));
     if is_marked || prefix.len() > 4 {
         return !is_wordy(body);
     }
