@@ -32,6 +32,7 @@ pub fn apply(command: &Command, scope: &mut Scope, budget: &mut Budget) -> Resul
             }
             _ => command.arguments().iter().for_each(|name| scope.forget(&name.text)),
         },
+        "printf" => Args::parse_leading(command.arguments(), "-v").0.values("-v").for_each(|name| scope.forget(name)),
         "unset" => args().1.iter().for_each(|name| scope.set(&name.text, [String::new()].into())),
         "set" if command.arguments().first().is_some_and(|word| word.text == "--") => {
             scope.set("@", args().1.iter().map(|word| word.text.clone()).collect());

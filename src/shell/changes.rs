@@ -82,8 +82,8 @@ impl<'a> List<'a> {
 
     fn of_program(&mut self) {
         let command = self.command;
-        // `rimraf@5` under npx is `rimraf`.
-        let program = command.program().split('@').next().unwrap_or_default();
+        // `rimraf@5` under npx is `rimraf`, and on macOS `RM` is `rm`.
+        let program = &*command.program().split('@').next().unwrap_or_default().to_ascii_lowercase();
         match program {
             "rm" | "grm" | "unlink" | "srm" => self.of_removal(self.args("")),
             "rimraf" | "del-cli" | "premove" => self.add(Effect::DeleteTree, self.args("").texts()),

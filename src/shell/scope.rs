@@ -86,11 +86,16 @@ impl Scope {
         }
     }
 
-    /// Keeps what holds whether this branch or `other` was taken. A variable that only one of them sets keeps that value.
+    /// Keeps what holds whether this branch or `other` was taken.
     pub fn merge(&mut self, other: &Self) {
         if self.cwd != other.cwd {
             self.cwd = UNKNOWN.to_string().into();
         }
+        self.merge_variables(other);
+    }
+
+    /// A variable that only one of them sets keeps that value.
+    pub fn merge_variables(&mut self, other: &Self) {
         if Rc::ptr_eq(&self.variables, &other.variables) {
             return;
         }

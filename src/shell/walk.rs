@@ -51,27 +51,34 @@ impl Walker<'_> {
         for ast::CompoundListItem(chain, separator) in &list.0 {
             let mut background = matches!(separator, ast::SeparatorOperator::Async).then(|| scope.clone());
             let scope = background.as_mut().unwrap_or(scope);
-            let folder_before = scope.cwd.clone();
-            printed += &self.pipeline(&chain.first, source, scope)?;
-            for link in &chain.additional {
-                match link {
-                    ast::AndOr::And(next) => printed += &self.pipeline(next, source, scope)?,
-                    // A fallback may run, but what follows is read as if the first choice had worked.
-                    ast::AndOr::Or(next) => {
-                        let mut fallback = scope.clone();
-                        self.pipeline(next, source, &mut fallback)?;
-                        fallback.cwd.clone_from(&scope.cwd);
-                        scope.merge(&fallback);
-                    }
-                }
-            }
-            let has_fallback = chain.additional.iter().any(|link| matches!(link, ast::AndOr::Or(_)));
-            if scope.cwd != folder_before && !has_fallback && !scope.stops_on_error {
-                scope.cwd_if_cd_failed = Some(folder_before);
-            }
+            printed += &self.chain(chain, source, scope)?;
         }
         self.budget.leave();
         self.budget.bytes(printed.len())?;
+        Ok(printed)
+    }
+
+    fn chain(&mut self, chain: &ast::AndOrList, source: &Source, scope: &mut Scope) -> Printed {
+        let folder_before = scope.cwd.clone();
+        let mut printed = self.pipeline(&chain.first, source, scope)?;
+        // The state if the rest is skipped, or a fallback runs.
+        let mut otherwise = scope.clone();
+        let mut has_fallback = false;
+        for link in &chain.additional {
+            match link {
+                ast::AndOr::And(next) => printed += &self.pipeline(next, source, scope)?,
+                ast::AndOr::Or(next) => {
+                    has_fallback = true;
+                    let mut fallback = scope.clone();
+                    self.pipeline(next, source, &mut fallback)?;
+                    otherwise.merge_variables(&fallback);
+                }
+            }
+        }
+        scope.merge_variables(&otherwise);
+        if scope.cwd != folder_before && !has_fallback && !scope.stops_on_error {
+            scope.cwd_if_cd_failed = Some(folder_before);
+        }
         Ok(printed)
     }
 
@@ -133,7 +140,9 @@ impl Walker<'_> {
                 self.branches([vec![&clause.then]].into_iter().chain(others), source, scope)
             }
             CompoundCommand::CaseClause(clause) => {
-                self.word(source.word(&clause.value.value)?, source, scope)?;
+                for word in [&clause.value].into_iter().chain(clause.cases.iter().flat_map(|case| &case.patterns)) {
+                    self.word(source.word(&word.value)?, source, scope)?;
+                }
                 self.branches(clause.cases.iter().map(|case| case.cmd.iter().collect()), source, scope)
             }
             // The tokens never spell these.
@@ -228,7 +237,9 @@ impl Walker<'_> {
             }
         }
         match assigned {
-            Some(mut assigned) if !command.words.is_empty() => return self.run(command, &mut assigned),
+            Some(mut assigned) if !matches!(command.program(), "" | "cd" | "read") => {
+                return self.run(command, &mut assigned);
+            }
             Some(assigned) => *scope = assigned,
             None => {}
         }

@@ -88,6 +88,7 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
             .split_last()
             .and_then(|(_, rest)| Some(Handover::script(&rest.first()?.text))),
         shell if is_listed(SHELLS, shell) || &*command.words[0].raw == "$SHELL" => {
+            let words = &words[words.iter().take_while(|word| word.text.starts_with('+')).count()..];
             match Args::parse_leading(words, "-o -O --rcfile --init-file") {
                 (args, _) if args.has("-n --version --help") => None,
                 (args, [script, rest @ ..]) if args.has("-c") => {

@@ -117,5 +117,5 @@ fn has_flag(words: &[Word], flag: &str) -> bool {
 }
 
 fn is_cluster(letters: &str) -> bool {
-    !letters.is_empty() && letters.bytes().all(|letter| letter.is_ascii_alphabetic())
+    !letters.is_empty() && letters.bytes().all(|letter| letter.is_ascii_alphanumeric())
 }

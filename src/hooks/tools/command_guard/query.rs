@@ -74,7 +74,7 @@ fn next_token(text: &str) -> (&str, &str) {
     let line = || text.find('\n').unwrap_or(text.len());
     text.split_at(match text.as_bytes() {
         [] => 0,
-        [b'-', b'-', ..] => line(),
+        [b'-', b'-', ..] | [b'#', b' ', ..] => line(),
         // A command of the client's own, such as psql's `\c name`.
         [b'\\', letter, ..] if letter.is_ascii_alphabetic() => text.find(['\n', ';']).unwrap_or(text.len()),
         [b'/', b'*', ..] => through(2, "*/"),

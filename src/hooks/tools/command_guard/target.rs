@@ -84,7 +84,9 @@ impl Target {
 
     /// Whether it is the base folder itself, or all that is in it.
     pub fn is_everything(&self) -> bool {
-        self.globs.iter().all(|glob| glob.chars().all(|character| "*?.[]!^".contains(character)))
+        self.globs.iter().all(|glob| {
+            glob.replace("a-z", "").replace("A-Z", "").chars().all(|character| "*?.[]!^".contains(character))
+        })
     }
 
     pub fn is_system_folder(&self) -> bool {
