@@ -40,6 +40,7 @@ fn the_disk_is_consulted() {
     sandbox.sh("git branch docs").exits(0);
     symlink(&sandbox.home, sandbox.path("link")).unwrap();
     let guard = Guard::add(&sandbox, "command-guard", "");
+    guard.gives("ask", &[&format!("rm -rf {}*", sandbox.root.display())]);
     guard.gives("deny", &["rm -rf link/", "rm -rf link/*", "cd link && rm -rf ."]);
     guard.gives("ask", &["date > ~/notes.txt", "git checkout lib", "cd missing; rm -rf *"]);
     guard.gives("pass", &["rm -rf link", "date > ~/new.txt", "git checkout docs", "cd lib; rm -rf *"]);

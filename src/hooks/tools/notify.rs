@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -49,12 +49,11 @@ fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
         detach(command.envs(variables.map(|(name, value)| (format!("HOOKCTL_{name}"), value))), &note)
     };
     if let Some(line) = setup.options.text("command") {
-        let status = start(users_command(line)).context("cannot start `command`")?;
-        ensure!(status.is_none_or(|status| status.success()), "`command` failed; try it in a terminal");
+        let is_working = start(users_command(line)).context("cannot start `command`")?;
+        ensure!(is_working, "`command` failed; try it in a terminal");
         return Ok(Verdict::Pass);
     }
-    let is_shown =
-        desktop_command(&note).map(start).is_some_and(|it| it.is_ok_and(|it| it.is_none_or(|it| it.success())));
+    let is_shown = desktop_command(&note).map(start).is_some_and(|started| started.unwrap_or(false));
     Ok(if is_shown { Verdict::Pass } else { Verdict::Terminal(BELL.to_owned()) })
 }
 
@@ -103,8 +102,8 @@ fn desktop_command(note: &Note) -> Option<Command> {
     with("notify-send", &["--app-name=Claude Code", "--", &note.title, &body])
 }
 
-/// Starts `command` with none of the client's pipes, which it would wait on. `None` means that it is still running.
-fn detach(command: &mut Command, note: &Note) -> io::Result<Option<ExitStatus>> {
+/// Starts `command` with none of the client's pipes, which it would wait on. False if it fails at once.
+fn detach(command: &mut Command, note: &Note) -> io::Result<bool> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -112,5 +111,5 @@ fn detach(command: &mut Command, note: &Note) -> io::Result<Option<ExitStatus>> 
         // The line fits in a pipe's buffer, and the command need not read it.
         let _ = input.write_all(format!("{}: {}\n", note.title, note.message).as_bytes());
     }
-    child.wait_timeout(WATCH)
+    Ok(child.wait_timeout(WATCH)?.is_none_or(|status| status.success()))
 }

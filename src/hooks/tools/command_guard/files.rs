@@ -105,7 +105,7 @@ impl Target {
     fn overwriting(&self, change: &Change, command: &Command) -> Option<Harm> {
         let is_outside = matches!(self.place, Place::Outside | Place::Above) && !self.name.starts_with("/dev/");
         let is_redirect =
-            command.redirects.iter().any(|it| it.kind == RedirectKind::Write && it.target.text == change.text);
+            command.redirects.iter().take(10).any(|it| it.kind == RedirectKind::Write && it.target.text == change.text);
         let holds_data =
             || !command.is_remote && self.base.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         if self.is_in_git_folder() || is_outside && (self.is("system files") || self.is("personal files")) {
@@ -134,8 +134,11 @@ impl Target {
     fn permissions(&self, effect: Effect, command: &Command) -> Option<Harm> {
         const SAFER: &str = "change only the files that need it";
         let is_tree = effect == Effect::PermissionsOfTree;
-        let is_extreme =
-            command.arguments().iter().any(|word| shell::is_listed("777 0777 000 0000 a+rwx a-rwx", &word.text));
+        let is_extreme = command
+            .arguments()
+            .iter()
+            .take(4)
+            .any(|word| shell::is_listed("777 0777 000 0000 a+rwx a-rwx", &word.text));
         match &self.place {
             Place::Unknown => None,
             Place::Project(inside) => ask("replaces the mode of every file in the project", SAFER)

@@ -105,8 +105,13 @@ impl Target {
         let is_root = |folder: &&Path| lists::has("temporary folders", &list_name(folder, site));
         let Some(root) = self.base.ancestors().filter(is_root).last() else { return false };
         let Some(entry) = self.base.iter().nth(root.iter().count()).map(|name| root.join(name)) else {
-            let first_named = self.globs.iter().find(|glob| *glob != "**");
-            return first_named.is_some_and(|glob| glob.contains(|it: char| it.is_alphanumeric() || it == UNKNOWN));
+            let Some(glob) = self.globs.iter().find(|glob| *glob != "**") else { return false };
+            let reaches = |folder: &Path| {
+                let entry = folder.strip_prefix(root).ok().and_then(|rest| rest.iter().next());
+                entry.is_some_and(|name| wildcard::glob_matches(glob, &name.to_string_lossy()))
+            };
+            let is_narrow = glob.contains(|character: char| character.is_alphanumeric() || character == UNKNOWN);
+            return is_narrow && !reaches(site.workspace()) && !reaches(site.home());
         };
         !site.workspace().starts_with(&entry) && (!site.home().starts_with(&entry) || root.starts_with(site.home()))
     }
