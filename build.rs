@@ -1,4 +1,4 @@
-//! Turns the detectors' rule data into tables without pointers, so that start-up builds and relocates nothing.
+//! Keeps work out of start-up: rule data becomes tables without pointers, and manifests become JSON.
 
 #[allow(dead_code, reason = "shared with the library, which uses all of it")]
 #[path = "src/detect/alphabet.rs"]
@@ -7,6 +7,8 @@ mod alphabet;
 mod format_index;
 #[path = "build/format_tables.rs"]
 mod format_tables;
+#[path = "build/manifests.rs"]
+mod manifests;
 #[path = "build/shapes.rs"]
 mod shapes;
 #[path = "build/word_lists.rs"]
@@ -19,11 +21,26 @@ fn main() {
     generate("templates/secret-guard/formats.toml", "formats.rs", format_tables::generate);
     generate("templates/secret-guard/words.toml", "secret_words.rs", word_lists::generate);
     generate("templates/pii-guard/words.toml", "personal_words.rs", word_lists::generate);
+    println!("cargo::rerun-if-changed=templates");
+    write("manifests.rs", &manifests::generate());
+    link_for_quick_start();
 }
 
 fn generate(source: &str, target: &str, generator: fn(&str) -> String) {
-    println!("cargo::rerun-if-changed={source}");
     let data = fs::read_to_string(source).unwrap_or_else(|error| panic!("{source}: {error}"));
+    write(target, &generator(&data));
+}
+
+fn write(target: &str, code: &str) {
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&folder).join(target), generator(&data)).expect("OUT_DIR is writable");
+    fs::write(Path::new(&folder).join(target), code).expect("OUT_DIR is writable");
+}
+
+/// With glibc, relocating the program and loading libgcc_s would take longer than a hook's own work.
+fn link_for_quick_start() {
+    let setting = |name: &str| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if setting("OS") == "linux" && setting("ENV") == "gnu" && !setting("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
 }

@@ -1,7 +1,7 @@
 //! Measures a detector on labelled samples or on files that should be clean.
 //!
 //! ```text
-//! cargo run --profile profiling --example accuracy -- secrets|personal PATH...
+//! cargo run --release --example accuracy -- secrets|personal PATH...
 //! ```
 //!
 //! A `.jsonl` file holds one object a line: a `text` and, unless the text is clean, the `value` that should be found.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -124,7 +124,15 @@ fn ten() -> u32 {
     10
 }
 
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/manifests.rs"));
+
 impl Manifest {
+    /// That of `templates/NAME/`.
+    pub fn built_in(name: &str) -> Result<Manifest> {
+        let (_, json) = BUILT_IN.iter().find(|(known, _)| *known == name).context("its manifest is missing")?;
+        Ok(serde_json::from_str(json)?)
+    }
+
     pub fn handles(&self, event: &str) -> bool {
         self.entries.iter().any(|entry| entry.event == event)
     }

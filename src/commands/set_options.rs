@@ -12,6 +12,7 @@ use crate::catalog::program::for_command;
 use crate::detect::{self, Detector};
 use crate::hooks::{Setup, privacy};
 use crate::settings::{Places, Plan, Scope};
+use crate::shell;
 
 /// Returns the hook as it will be set up.
 pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &mut Plan) -> Result<Setup> {
@@ -41,7 +42,7 @@ pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &
 
 /// A path typed in the working folder, written so that the hook finds it from anywhere.
 pub fn anchored(typed: &str, setup: &Setup) -> Result<String> {
-    let path = setup.places.expand(typed, &setup.places.project);
+    let path = shell::normalize(&setup.places.expand(typed, &setup.places.project));
     match path.strip_prefix(setup.project()) {
         _ if typed.starts_with('~') => Ok(typed.to_owned()),
         Ok(inside) if setup.scope != Scope::User => for_command(if inside == "" { Path::new(".") } else { inside }),

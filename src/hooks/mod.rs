@@ -11,16 +11,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::catalog::manifest::from_toml;
 use crate::catalog::{Entry, Manifest, Options};
 use crate::protocol::{Payload, Verdict};
 use crate::settings::{Places, Scope};
 use crate::suggest;
 
 pub struct BuiltIn {
+    /// Also that of its folder under `templates/`.
     pub name: &'static str,
-    /// The text of `templates/NAME/hook.toml`.
-    pub manifest: &'static str,
     /// An error makes a guard block, and any other hook tell the user.
     pub run: fn(&Setup, &Payload) -> Result<Verdict>,
     /// What `add` and `doctor` check beyond the options' types, without side effects. It returns notes for the user.
@@ -51,7 +49,7 @@ pub enum Code {
 impl Template {
     pub fn built_in(name: &str) -> Result<Template> {
         let hook = built_in(name)?;
-        Ok(Template { name: name.to_owned(), manifest: from_toml(hook.manifest)?, code: Code::BuiltIn(hook) })
+        Ok(Template { name: name.to_owned(), manifest: Manifest::built_in(name)?, code: Code::BuiltIn(hook) })
     }
 
     pub fn own(folder: &Path) -> Result<Template> {

@@ -167,14 +167,15 @@ pub fn same_file(one: &Path, other: &Path) -> bool {
     one == other || real(one).is_some_and(|one| Some(one) == real(other))
 }
 
+/// Whether the user owns `path` itself: of a link, not its target.
 #[cfg(unix)]
-fn is_own(folder: &Path) -> bool {
+pub fn is_own(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    folder.metadata().is_ok_and(|metadata| metadata.uid() == rustix::process::geteuid().as_raw())
+    path.symlink_metadata().is_ok_and(|metadata| metadata.uid() == rustix::process::geteuid().as_raw())
 }
 
-/// On Windows the client never reads local settings from the git root.
+/// Not known here, where the client does not read local settings from the git root either.
 #[cfg(not(unix))]
-fn is_own(_: &Path) -> bool {
+pub fn is_own(_: &Path) -> bool {
     false
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Places;
 use crate::files;
 
 pub struct Repository {
@@ -27,4 +28,29 @@ impl Repository {
     pub fn main_checkout(&self) -> &Path {
         self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.root)
     }
+}
+
+/// Each value of `section.key` in a git configuration file and all that it includes, whatever their conditions.
+pub fn config_values(file: &Path, section: &str, key: &str, places: &Places) -> Vec<String> {
+    fn collect(file: &Path, wanted: (&str, &str), places: &Places, depth: usize, values: &mut Vec<String>) {
+        let mut section = String::new();
+        for line in files::read_text(file).unwrap_or_default().lines().map(str::trim) {
+            if let Some(header) = line.strip_prefix('[') {
+                section = header.split([']', ' ']).next().unwrap_or_default().to_lowercase();
+            } else if let Some((key, value)) = line.split_once('=') {
+                let value = value.split(['#', ';']).next().unwrap_or_default().trim().trim_matches('"');
+                match (section.as_str(), key.trim().to_lowercase().as_str()) {
+                    found if found == wanted => values.push(value.to_owned()),
+                    ("include" | "includeif", "path") if depth < 3 => {
+                        let included = places.expand(value, file.parent().unwrap_or(file));
+                        collect(&included, wanted, places, depth + 1, values);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    let mut values = Vec::new();
+    collect(file, (section, key), places, 0, &mut values);
+    values
 }

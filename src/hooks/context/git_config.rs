@@ -3,8 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::files;
 use crate::settings::Places;
+use crate::settings::repository::config_values;
 
 /// The one that wins a conflict last.
 pub fn user_files(places: &Places) -> Vec<PathBuf> {
@@ -16,13 +16,9 @@ pub fn user_files(places: &Places) -> Vec<PathBuf> {
 
 /// The rules of what git ignores in all of the user's repositories.
 pub fn excludes_file(places: &Places) -> PathBuf {
-    let setting = |line: &str| {
-        let (_, value) = line.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
-        Some(places.expand(value.split(['#', ';']).next()?.trim().trim_matches('"'), &places.home))
-    };
     let named =
-        user_files(places).iter().rev().find_map(|file| files::read_text(file).ok()?.lines().rev().find_map(setting));
-    named.unwrap_or_else(|| folder(places).join("ignore"))
+        user_files(places).iter().rev().find_map(|file| config_values(file, "core", "excludesfile", places).pop());
+    named.map_or_else(|| folder(places).join("ignore"), |path| places.expand(&path, &places.home))
 }
 
 /// Git goes by the variable, whatever the hook takes for the home.

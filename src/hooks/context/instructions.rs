@@ -11,7 +11,6 @@ use crate::protocol::CONTEXT_CAP;
 
 pub const HOOK: BuiltIn = BuiltIn {
     name: "instructions",
-    manifest: include_str!("../../../templates/instructions/hook.toml"),
     run: |setup, payload| reply::answer(HOOK.name, setup, payload, |setup, _| Ok(gather(setup))),
     check,
 };

@@ -16,8 +16,7 @@ use crate::protocol::{Payload, Verdict};
 use crate::settings::Places;
 use crate::settings::repository::Repository;
 
-pub const HOOK: BuiltIn =
-    BuiltIn { name: "prompt-log", manifest: include_str!("../../../templates/prompt-log/hook.toml"), run, check };
+pub const HOOK: BuiltIn = BuiltIn { name: "prompt-log", run, check };
 
 fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
     if payload.is_task_notification() {

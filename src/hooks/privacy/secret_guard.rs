@@ -6,7 +6,6 @@ use crate::hooks::BuiltIn;
 
 pub const HOOK: BuiltIn = BuiltIn {
     name: KIND.name,
-    manifest: include_str!("../../../templates/secret-guard/hook.toml"),
     run: |setup, payload| super::run(&KIND, setup, payload),
     check: |setup| super::check(&KIND, setup),
 };

@@ -8,12 +8,7 @@ use crate::files;
 use crate::hooks::{BuiltIn, Setup};
 use crate::settings::Scope;
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: KIND.name,
-    manifest: include_str!("../../../templates/word-guard/hook.toml"),
-    run: |setup, payload| super::run(&KIND, setup, payload),
-    check,
-};
+pub const HOOK: BuiltIn = BuiltIn { name: KIND.name, run: |setup, payload| super::run(&KIND, setup, payload), check };
 
 pub const KIND: Kind = Kind { name: "word-guard", tag: None, detector, is_grave: |_| true };
 

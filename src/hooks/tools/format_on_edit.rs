@@ -16,12 +16,7 @@ use crate::settings::repository::Repository;
 use crate::shell::{self, Dialect, is_listed};
 use crate::{files, process};
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "format-on-edit",
-    manifest: include_str!("../../../templates/format-on-edit/hook.toml"),
-    run,
-    check,
-};
+pub const HOOK: BuiltIn = BuiltIn { name: "format-on-edit", run, check };
 
 const FORMATTERS: &str = include_str!("../../../templates/format-on-edit/formatters.toml");
 /// Short of the hook's own deadline, so that a formatter is never left running.

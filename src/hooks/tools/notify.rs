@@ -14,8 +14,7 @@ use crate::process;
 use crate::protocol::{Payload, Verdict, event};
 use crate::shell::{self, Dialect};
 
-pub const HOOK: BuiltIn =
-    BuiltIn { name: "notify", manifest: include_str!("../../../templates/notify/hook.toml"), run, check };
+pub const HOOK: BuiltIn = BuiltIn { name: "notify", run, check };
 
 /// Long enough to see a notifier fail at once, and too short to be felt. After that it runs on by itself.
 const WATCH: Duration = Duration::from_millis(25);

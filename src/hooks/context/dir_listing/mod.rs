@@ -13,7 +13,6 @@ use crate::hooks::{BuiltIn, Setup};
 
 pub const HOOK: BuiltIn = BuiltIn {
     name: "dir-listing",
-    manifest: include_str!("../../../../templates/dir-listing/hook.toml"),
     run: |setup, payload| reply::answer(HOOK.name, setup, payload, |setup, _| Ok(gather(setup))),
     check,
 };

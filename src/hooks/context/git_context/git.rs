@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::hooks::context::git_config;
 use crate::settings::Places;
+use crate::settings::places::is_own;
 use crate::settings::repository::Repository;
 use crate::{files, process};
 
@@ -112,15 +113,4 @@ impl Git<'_> {
 
 fn variables(prefix: &str) -> impl Iterator<Item = OsString> {
     env::vars_os().map(|(name, _)| name).filter(move |name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
-}
-
-#[cfg(unix)]
-fn is_own(path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    path.symlink_metadata().is_ok_and(|metadata| metadata.uid() == rustix::process::geteuid().as_raw())
-}
-
-#[cfg(not(unix))]
-fn is_own(_: &Path) -> bool {
-    false
 }

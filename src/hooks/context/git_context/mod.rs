@@ -13,7 +13,6 @@ use crate::settings::repository::Repository;
 
 pub const HOOK: BuiltIn = BuiltIn {
     name: "git-context",
-    manifest: include_str!("../../../../templates/git-context/hook.toml"),
     run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather),
     check: |setup| max_files(setup).and(git::program()).map(|_| Vec::new()),
 };

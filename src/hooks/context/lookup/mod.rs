@@ -15,12 +15,8 @@ use crate::protocol::Payload;
 use crate::ui;
 use remote::Remote;
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "lookup",
-    manifest: include_str!("../../../../templates/lookup/hook.toml"),
-    run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather),
-    check,
-};
+pub const HOOK: BuiltIn =
+    BuiltIn { name: "lookup", run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather), check };
 
 enum Source<'a> {
     Table(table::File<'a>),

@@ -15,12 +15,8 @@ use crate::hooks::{BuiltIn, Setup};
 use crate::protocol::Payload;
 use crate::ui;
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "repo-switcher",
-    manifest: include_str!("../../../../templates/repo-switcher/hook.toml"),
-    run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather),
-    check,
-};
+pub const HOOK: BuiltIn =
+    BuiltIn { name: "repo-switcher", run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather), check };
 
 const HOW_TO_WORK: &str = "To work on a project below, use absolute paths and start commands with `cd` to its folder. \
     If access is refused, ask the user to /add-dir it.";

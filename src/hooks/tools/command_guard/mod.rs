@@ -20,12 +20,7 @@ pub use inline::implied_commands;
 use pattern::Pattern;
 use rules::Rules;
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "command-guard",
-    manifest: include_str!("../../../../templates/command-guard/hook.toml"),
-    run,
-    check,
-};
+pub const HOOK: BuiltIn = BuiltIn { name: "command-guard", run, check };
 
 /// How far to follow a script that runs a command that runs a script.
 const MAX_INLINE_DEPTH: usize = 3;

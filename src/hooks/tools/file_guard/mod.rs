@@ -15,8 +15,7 @@ use crate::settings::Places;
 use crate::shell::{self, Args, Command, Effect, Error};
 use pattern::Pattern;
 
-pub const HOOK: BuiltIn =
-    BuiltIn { name: "file-guard", manifest: include_str!("../../../../templates/file-guard/hook.toml"), run, check };
+pub const HOOK: BuiltIn = BuiltIn { name: "file-guard", run, check };
 
 const SENSITIVE: &str = include_str!("../../../../templates/file-guard/sensitive.txt");
 
