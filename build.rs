@@ -1,4 +1,5 @@
-//! Keeps work out of start-up: rule data becomes tables without pointers, and manifests become JSON.
+//! Keeps work out of start-up: rule data becomes tables without pointers, manifests become JSON, and on Linux the
+//! program loads no library.
 
 #[allow(dead_code, reason = "shared with the library, which uses all of it")]
 #[path = "src/detect/alphabet.rs"]
@@ -7,6 +8,8 @@ mod alphabet;
 mod format_index;
 #[path = "build/format_tables.rs"]
 mod format_tables;
+#[path = "build/linking.rs"]
+mod linking;
 #[path = "build/manifests.rs"]
 mod manifests;
 #[path = "build/shapes.rs"]
@@ -23,7 +26,7 @@ fn main() {
     generate("templates/pii-guard/words.toml", "personal_words.rs", word_lists::generate);
     println!("cargo::rerun-if-changed=templates");
     write("manifests.rs", &manifests::generate());
-    link_for_quick_start();
+    linking::configure();
 }
 
 fn generate(source: &str, target: &str, generator: fn(&str) -> String) {
@@ -34,13 +37,4 @@ fn generate(source: &str, target: &str, generator: fn(&str) -> String) {
 fn write(target: &str, code: &str) {
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&folder).join(target), code).expect("OUT_DIR is writable");
-}
-
-/// With glibc, relocating the program and loading libgcc_s would take longer than a hook's own work.
-fn link_for_quick_start() {
-    let setting = |name: &str| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if setting("OS") == "linux" && setting("ENV") == "gnu" && !setting("FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-    }
 }

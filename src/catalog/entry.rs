@@ -69,15 +69,11 @@ impl Entry {
     /// `None` for anybody else's hook, also one that calls hookctl among other things.
     pub fn of(handler: &Handler) -> Option<Entry> {
         let command = handler.command().filter(|command| command.contains("hookctl"))?;
-        let words = match handler.args() {
+        let words: Vec<String> = match handler.args() {
             Some(args) => [command].into_iter().chain(args).map(str::to_owned).collect(),
-            None => shlex::split(command).filter(|_| !has_other_operators(command))?,
+            None => Some(without_fallback(command.trim())).filter(|own| !has_operators(own)).and_then(shlex::split)?,
         };
-        let words = match words.as_slice() {
-            [own @ .., or, echo, _answer] if or == "||" && echo == "echo" => own,
-            own => own,
-        };
-        let [program, verb, arguments @ ..] = words else { return None };
+        let [program, verb, arguments @ ..] = words.as_slice() else { return None };
         let is_hookctl = matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
         (is_hookctl && verb == "run").then(|| Entry::from_arguments(program, arguments).ok())?
     }
@@ -132,20 +128,23 @@ pub fn is_name(text: &str) -> bool {
         && text.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
 }
 
+fn without_fallback(command: &str) -> &str {
+    let is_one_word = |answer: &str| answer.strip_suffix('\'').is_some_and(|inside| !inside.contains('\''));
+    command.rsplit_once(" || echo '").filter(|(_, answer)| is_one_word(answer)).map_or(command, |(own, _)| own)
+}
+
 /// Splitting into words does not see where a second command starts, as in `check;hookctl run ...`.
-fn has_other_operators(command: &str) -> bool {
+fn has_operators(command: &str) -> bool {
     let mut quote = None;
-    let mut bars = 0;
-    let mut letters = command.trim().chars();
+    let mut letters = command.chars();
     while let Some(letter) = letters.next() {
         match (quote, letter) {
             (None | Some('"'), '\\') => drop(letters.next()),
             (None, '\'' | '"') => quote = Some(letter),
             (Some(open), _) if open == letter => quote = None,
-            (None, '|') => bars += 1,
-            (None, ';' | '&' | '<' | '>' | '(' | '`' | '\n' | '#') => return true,
+            (None, '|' | ';' | '&' | '<' | '>' | '(' | '`' | '\n' | '#') => return true,
             _ => {}
         }
     }
-    bars != 0 && (bars != 2 || !command.contains(" || echo "))
+    false
 }

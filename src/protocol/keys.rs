@@ -87,8 +87,13 @@ pub const HANDLER_FIELDS: &[(&str, Shape, &[&str], bool)] = &[
 pub const REQUIRED_SETTINGS: &str = "statusLine.type statusLine.command fileSuggestion.type fileSuggestion.command \
     spinnerVerbs.mode spinnerVerbs.verbs sandbox.ripgrep.command";
 
-/// Settings whose wrong value makes the client drop the whole file.
-pub const SETTINGS: &[(Shape, &str)] = &[
+/// What the client demands of a setting such as `model` or `permissions.allow`, on pain of dropping the whole file.
+pub fn shape_of_setting(key: &str) -> Option<Shape> {
+    let is_listed = |names: &str| names.contains(key) && names.split(' ').any(|name| name == key);
+    SETTINGS.iter().find(|(_, names)| is_listed(names)).map(|(shape, _)| *shape)
+}
+
+const SETTINGS: &[(Shape, &str)] = &[
     (
         Shape::Text,
         "$schema advisorModel agent apiKeyHelper attribution.commit attribution.pr attributionProject \

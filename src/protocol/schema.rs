@@ -1,11 +1,11 @@
 //! What the client objects to in a settings file that is valid JSON, and what it drops for that.
 
-use json_patch::jsonptr::{Pointer, PointerBuf};
+use json_patch::jsonptr::{Pointer, PointerBuf, Token};
 use serde_json::Value;
 
 use super::event;
 use super::json::{child, is_blank, type_name};
-use super::keys::{HANDLER_FIELDS, HANDLER_TYPES, REQUIRED_SETTINGS, SETTINGS, Shape};
+use super::keys::{self, HANDLER_FIELDS, HANDLER_TYPES, REQUIRED_SETTINGS, Shape};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
@@ -67,7 +67,7 @@ pub fn faults(settings: &Value, bytes: usize) -> Vec<Fault> {
         faults.push(Fault { kind: Kind::Setting, pointer: PointerBuf::new(), message, drops_file: true });
     }
     let outside = members.iter().filter(|(key, _)| *key != "hooks");
-    faults.extend(outside.filter_map(|(key, value)| stray_member(Pointer::root(), key, value, 3, true)));
+    faults.extend(outside.filter_map(|(key, value)| stray_member(key, value, 3, true)));
     if let Some(hooks) = members.get("hooks") {
         hook_faults(hooks, &mut faults);
     }
@@ -84,18 +84,24 @@ fn wrong_value(key: &str, shape: Shape, value: Option<&Value>) -> String {
 fn setting_faults(settings: &Value) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut report = |pointer, message| faults.push(Fault { kind: Kind::Setting, pointer, message, drops_file: true });
-    for (shape, key) in SETTINGS.iter().flat_map(|(shape, keys)| keys.split(' ').map(move |key| (*shape, key))) {
-        let lookup = |key: &str| key.split('.').try_fold(settings, |value, name| value.get(name));
-        match (lookup(key), key.rsplit_once('.')) {
-            (Some(value), _) if !shape.accepts(value) => {
-                report(PointerBuf::from_tokens(key.split('.')), wrong_value(key, shape, Some(value)));
+    let mut pending = vec![(String::new(), settings)];
+    while let Some((prefix, object)) = pending.pop() {
+        for (name, value) in object.as_object().into_iter().flatten().filter(|(name, _)| !name.contains('.')) {
+            let key = format!("{prefix}{name}");
+            match keys::shape_of_setting(&key) {
+                Some(shape) if !shape.accepts(value) => {
+                    report(PointerBuf::from_tokens(key.split('.')), wrong_value(&key, shape, Some(value)));
+                }
+                Some(_) if value.is_object() && key != "env" => pending.push((key + ".", value)),
+                _ => {}
             }
-            (None, Some((parent, _)))
-                if lookup(parent).is_some_and(Value::is_object) && REQUIRED_SETTINGS.split(' ').any(|it| it == key) =>
-            {
-                report(PointerBuf::from_tokens(parent.split('.')), wrong_value(key, shape, None));
+        }
+        for key in REQUIRED_SETTINGS.split(' ').filter(|_| !prefix.is_empty()) {
+            let is_missing =
+                key.strip_prefix(&prefix).is_some_and(|name| !name.contains('.') && object.get(name).is_none());
+            if let Some(shape) = is_missing.then(|| keys::shape_of_setting(key)).flatten() {
+                report(PointerBuf::from_tokens(prefix.split_terminator('.')), wrong_value(key, shape, None));
             }
-            _ => {}
         }
     }
     for (plugin, value) in settings["enabledPlugins"].as_object().into_iter().flatten() {
@@ -117,10 +123,9 @@ fn hook_faults(hooks: &Value, faults: &mut Vec<Fault>) {
         let at_event = child(&at_hooks, name);
         let strict = event::decides_permission(name);
         let known = event::is_known(name);
-        if let Some(fault) =
-            stray(&at_event, groups, if groups.is_array() && known { 4 } else { 3 }, !known && !groups.is_array())
+        if let Some(fault) = stray(groups, if groups.is_array() && known { 4 } else { 3 }, !known && !groups.is_array())
         {
-            faults.push(fault);
+            faults.push(Fault { pointer: at_event.concat(&fault.pointer), ..fault });
         } else if !known {
             let message = format!("`{name}` is not an event");
             faults.push(Fault { kind: Kind::UnknownEvent, pointer: at_event, message, drops_file: false });
@@ -189,30 +194,36 @@ const FREE_FORM: &str = "env mcpServers managedMcpServers lspServers pluginConfi
     extraKnownMarketplaces skillOverrides modelSettings";
 
 /// Searches `depth` levels for permission hooks, and with `any_group` for a group whose event cannot be told.
-fn stray(pointer: &Pointer, value: &Value, depth: usize, any_group: bool) -> Option<Fault> {
+///
+/// The fault's pointer starts from `value`.
+fn stray(value: &Value, depth: usize, any_group: bool) -> Option<Fault> {
     match value {
-        _ if any_group && is_group(value) => Some(stray_fault(pointer.to_buf(), "this group of hooks")),
+        _ if any_group && is_group(value) => Some(stray_fault("this group of hooks")),
         Value::Array(items) if depth > 0 => {
-            let mut containers = items.iter().enumerate().filter(|(_, item)| item.is_object() || item.is_array());
-            containers.find_map(|(index, item)| stray(&child(pointer, index), item, depth - 1, any_group))
+            items.iter().enumerate().find_map(|(index, item)| Some(under(index, stray(item, depth - 1, any_group)?)))
         }
         Value::Object(members) => members.iter().find_map(|(key, value)| match depth.checked_sub(1) {
-            Some(depth) => stray_member(pointer, key, value, depth, any_group),
-            None => stray_member(pointer, key, value, 0, false).filter(|_| event::decides_permission(key)),
+            Some(depth) => stray_member(key, value, depth, any_group),
+            None => stray_member(key, value, 0, false).filter(|_| event::decides_permission(key)),
         }),
         _ => None,
     }
 }
 
-fn stray_member(holder: &Pointer, key: &str, value: &Value, depth: usize, any_group: bool) -> Option<Fault> {
+fn stray_member(key: &str, value: &Value, depth: usize, any_group: bool) -> Option<Fault> {
     if event::decides_permission(key) && (value.is_object() || !is_blank(value)) {
-        return Some(stray_fault(child(holder, key), &format!("`{key}`")));
+        return Some(under(key, stray_fault(&format!("`{key}`"))));
     }
-    let searched = (value.is_object() || value.is_array()) && !FREE_FORM.split(' ').any(|name| name == key);
-    searched.then(|| stray(&child(holder, key), value, depth, any_group && !event::is_known(key)))?
+    let fault = stray(value, depth, any_group && !event::is_known(key))?;
+    (!FREE_FORM.split(' ').any(|name| name == key)).then(|| under(key, fault))
 }
 
-fn stray_fault(pointer: PointerBuf, what: &str) -> Fault {
+fn stray_fault(what: &str) -> Fault {
     let message = format!("{what} stands outside its place in `hooks`");
-    Fault { kind: Kind::Stray, pointer, message, drops_file: true }
+    Fault { kind: Kind::Stray, pointer: PointerBuf::new(), message, drops_file: true }
+}
+
+fn under<'a>(token: impl Into<Token<'a>>, mut fault: Fault) -> Fault {
+    fault.pointer.push_front(token);
+    fault
 }
