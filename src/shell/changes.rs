@@ -82,8 +82,8 @@ impl<'a> List<'a> {
 
     fn of_program(&mut self) {
         let command = self.command;
-        // `rimraf@5` under npx is `rimraf`, and on macOS `RM` is `rm`.
-        let program = &*command.program().split('@').next().unwrap_or_default().to_ascii_lowercase();
+        // On macOS `RM` is `rm`.
+        let program = &*command.program().to_ascii_lowercase();
         match program {
             "rm" | "grm" | "unlink" | "srm" => self.of_removal(self.args("")),
             "rimraf" | "del-cli" | "premove" => self.add(Effect::DeleteTree, self.args("").texts()),
@@ -94,7 +94,7 @@ impl<'a> List<'a> {
                 let empties = args.value("-s --size") == Some("0");
                 self.add(if empties { Effect::Wipe } else { Effect::Overwrite }, args.texts());
             }
-            "find" => self
+            "find" | "gfind" => self
                 .add(Effect::DeleteTree, Search::of(command).into_iter().filter(|s| s.deletes).flat_map(|s| s.found)),
             "mv" | "cp" | "install" | "ln" | "scp" => self.of_copy(program, command.arguments()),
             "rsync" => self.of_rsync(),
@@ -133,9 +133,9 @@ impl<'a> List<'a> {
             }
             "curl" | "sort" => self.add(Effect::Replace, self.args("-o --output -X -H -d").values("-o --output")),
             "wget" => self.add(Effect::Replace, self.args("-O --output-document").values("-O --output-document")),
-            "tar" if self.args("").has("--remove-files") => {
-                let args = self.args("-f --file -C");
-                self.add(Effect::MoveAway, args.texts());
+            "tar" => self.of_tar(),
+            "qemu-img" if self.args("").texts().next() == Some("convert") => {
+                self.add(Effect::Replace, self.args("-f -O -o").texts().last());
             }
             "unzip" => self.add(Effect::Edit, self.args("-d").value("-d")),
             "chmod" | "chown" | "chgrp" | "setfacl" | "chattr" => {
@@ -176,6 +176,21 @@ impl<'a> List<'a> {
         }
         let names = sources.iter().filter_map(|source| Path::new(source).file_name()?.to_str());
         self.add(effect, names.map(|name| format!("{}/{name}", target.trim_end_matches('/'))));
+    }
+
+    fn of_tar(&mut self) {
+        let args = self.args("-f --file -C");
+        // The first word may be flags without a dash.
+        let bare = self.command.arguments().first().filter(|word| !word.text.starts_with('-'));
+        let mut operands = args.texts().skip(usize::from(bare.is_some()));
+        let has = |letter| bare.is_some_and(|word| word.text.contains(letter));
+        let archive = if has('f') { operands.next() } else { args.value("-f --file") };
+        if has('c') || args.has("-c --create") {
+            self.add(Effect::Replace, archive);
+        }
+        if args.has("--remove-files") {
+            self.add(Effect::MoveAway, operands);
+        }
     }
 
     fn of_rsync(&mut self) {

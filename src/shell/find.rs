@@ -17,7 +17,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn of(command: &'a Command) -> Result<Self, Error> {
-        if command.program() == "find" { Self::of_find(command.arguments()) } else { Self::of_fd(command.arguments()) }
+        let words = command.arguments();
+        if command.program().starts_with("fd") { Self::of_fd(words) } else { Self::of_find(words) }
     }
 
     fn of_find(words: &'a [Word]) -> Result<Self, Error> {
@@ -57,9 +58,13 @@ impl<'a> Search<'a> {
                 "-prune" if rest.first().is_some_and(|next| is_listed("-o -or", &next.text)) => {
                     names.truncate(before_test)
                 }
-                "-o" | "-or" | "," => is_alternative = true,
+                "-o" | "-or" | "," => (is_alternative, only_empty) = (true, false),
                 "-maxdepth" => only_roots = rest.first().is_some_and(|depth| depth.text == "0"),
                 "-empty" | "-xtype" => only_empty = !is_negated,
+                // Neither an empty file nor a link holds data.
+                "-size" | "-type" if rest.first().is_some_and(|it| is_listed("0 0c l", &it.text)) => {
+                    only_empty = !is_negated && !is_alternative;
+                }
                 "-delete" => search.deletes = !only_empty,
                 "-exec" | "-execdir" | "-ok" | "-okdir" => {
                     let end = rest.iter().position(|word| is_listed("; +", &word.text)).unwrap_or(rest.len());

@@ -25,6 +25,7 @@ pub use changes::{Change, Effect, changes};
 pub use output::joined;
 pub use path::{join, normalize};
 pub use syntax::unescape;
+pub use wrappers::is_shell;
 
 /// Stands in a word, a path or an input for a part that only running the line would tell.
 pub const UNKNOWN: char = '\u{FFFC}';
@@ -121,7 +122,7 @@ pub struct Command {
 }
 
 impl Command {
-    /// The program's name without its folder or `.exe`; empty if there is none.
+    /// The program's name without its folder, `.exe` or a version as in `npx rimraf@5`; empty if there is none.
     pub fn program(&self) -> &str {
         self.words.first().map_or("", |word| program_name(&word.text))
     }
@@ -140,6 +141,8 @@ fn program_name(text: &str) -> &str {
     // No file's name is longer, and this is asked often.
     let text = &text[text.ceil_char_boundary(text.len().saturating_sub(255))..];
     let name = text.rsplit(['/', '\\']).next().unwrap_or(text);
+    let is_version = |text: &str| text.starts_with(|it: char| it.is_ascii_digit() || it == '^') || text == "latest";
+    let name = name.split_once('@').filter(|(_, version)| is_version(version)).map_or(name, |(name, _)| name);
     name.strip_suffix(".exe").unwrap_or(name)
 }
 

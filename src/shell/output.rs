@@ -45,7 +45,7 @@ impl Walker<'_> {
             }),
             "basename" => first().and_then(|name| Path::new(name).file_name()).map(|name| line(name.as_ref())),
             "ls" => Some(listing(&args())),
-            "find" | "fd" | "fdfind" => Some(Search::of(command)?.found.join("\n") + "\n"),
+            "find" | "gfind" | "fd" | "fdfind" => Some(Search::of(command)?.found.join("\n") + "\n"),
             "git" if words.iter().any(|word| word.text == "--show-toplevel") && !command.is_remote => {
                 self.context.repository.as_deref().map(line)
             }

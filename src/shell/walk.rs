@@ -10,7 +10,7 @@ use super::budget::Budget;
 use super::scope::Scope;
 use super::syntax::{self, Script};
 use super::wrappers::{self, Runs};
-use super::{Command, Context, Dialect, Error, Redirect, RedirectKind, UNKNOWN, Word, is_listed, normalize};
+use super::{Args, Command, Context, Dialect, Error, Redirect, RedirectKind, UNKNOWN, Word, is_listed, normalize};
 
 /// A `while read` loop over more lines than this is followed once, with an unknown line.
 const MAX_LINES_READ: usize = 50;
@@ -25,11 +25,13 @@ pub struct Walker<'a> {
     pub files: BTreeMap<PathBuf, Rc<str>>,
     functions: BTreeMap<String, Rc<(ast::Command, Source)>>,
     commands: Vec<Command>,
+    /// The `trap` commands not followed yet, each with the state that it was set in.
+    traps: Vec<(usize, Scope)>,
 }
 
 pub fn commands(text: &str, context: &Context) -> Result<Vec<Command>, Error> {
-    let (budget, files, functions, commands) = Default::default();
-    let mut walker = Walker { context, budget, files, functions, commands };
+    let (budget, files, functions, commands, traps) = Default::default();
+    let mut walker = Walker { context, budget, files, functions, commands, traps };
     walker.script(text, context.dialect, &mut Scope::new(context))?;
     Ok(walker.commands)
 }
@@ -38,7 +40,16 @@ impl Walker<'_> {
     fn script(&mut self, text: &str, dialect: Dialect, scope: &mut Scope) -> Printed {
         self.budget.bytes(text.len())?;
         let source = Rc::new(syntax::parse(text, dialect, &mut self.budget)?);
-        self.program(&source.program, &source, scope)
+        let outer_traps = self.traps.len();
+        let printed = self.program(&source.program, &source, scope)?;
+        // A trap runs at the end, and so sees the variables and functions that come after it.
+        for (index, mut then) in self.traps.split_off(outer_traps) {
+            then.merge_variables(scope);
+            self.budget.enter()?;
+            self.follow(index, &mut then)?;
+            self.budget.leave();
+        }
+        Ok(printed)
     }
 
     pub fn program(&mut self, program: &ast::Program, source: &Source, scope: &mut Scope) -> Printed {
@@ -72,6 +83,9 @@ impl Walker<'_> {
                     let mut fallback = scope.clone();
                     self.pipeline(next, source, &mut fallback)?;
                     otherwise.merge_variables(&fallback);
+                    if fallback.cwd != scope.cwd {
+                        scope.cwd_if_cd_failed = Some(fallback.cwd);
+                    }
                 }
             }
         }
@@ -296,6 +310,12 @@ impl Walker<'_> {
     }
 
     fn record(&mut self, mut command: Command, scope: &Scope) -> Result<usize, Error> {
+        // `psql -f FILE` reads the file as it would read standard input.
+        if command.program() == "psql"
+            && let Some(name) = Args::parse(command.arguments(), "-f --file").value("-f --file").filter(|it| *it != "-")
+        {
+            command.input = Some(self.file(name, scope));
+        }
         if command.input.is_none() {
             command.input.clone_from(&scope.input);
             command.piped_from = scope.piped_from;
@@ -317,6 +337,10 @@ impl Walker<'_> {
 
     fn run(&mut self, command: Command, scope: &mut Scope) -> Printed {
         let index = self.record(command, scope)?;
+        if self.commands[index].program() == "trap" {
+            self.traps.push((index, scope.clone()));
+            return Ok(String::new());
+        }
         self.budget.enter()?;
         let printed = self.follow(index, scope)?;
         self.budget.leave();

@@ -8,12 +8,15 @@ use super::scope::Scope;
 use super::{Args, Command, Error, UNKNOWN, Word, is_listed};
 
 const TABLE: &str = include_str!("wrappers.txt");
-const SHELLS: &str = "sh bash dash zsh ksh ash mksh fish csh tcsh";
 /// Flags that take a value and may come before a subcommand.
 const GLOBAL_FLAGS: &str = "-H --host -c --context -n --namespace --kubeconfig -f --file -p --project-name --profile \
                             --env-file --project-directory -C --dir --filter -F -a --app";
 /// Bounds the text made by putting each item into a command.
 const MAX_FILLED_BYTES: usize = 4 << 20;
+
+pub fn is_shell(program: &str) -> bool {
+    is_listed("sh bash dash zsh ksh ash mksh fish csh tcsh", program)
+}
 
 pub enum Runs {
     Words(Vec<Word>),
@@ -78,7 +81,7 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
     let is_standard_input = |words: &[Word]| words.first().is_none_or(|word| is_listed("- /dev/stdin", &word.text));
     let one = match command.program() {
         "" => None,
-        "find" | "fd" | "fdfind" => return found_commands(command),
+        "find" | "gfind" | "fd" | "fdfind" => return found_commands(command),
         "xargs" | "parallel" => return item_commands(command),
         "eval" => Some(Handover { shares_shell: true, ..Handover::script(&joined(words)) }),
         "source" | "." if is_standard_input(words) => Handover::of_input(command),
@@ -87,7 +90,7 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
             .1
             .split_last()
             .and_then(|(_, rest)| Some(Handover::script(&rest.first()?.text))),
-        shell if is_listed(SHELLS, shell) || &*command.words[0].raw == "$SHELL" => {
+        shell if is_shell(shell) || is_listed("$SHELL ${SHELL}", command.words[0].raw.trim_matches('"')) => {
             let words = &words[words.iter().take_while(|word| word.text.starts_with('+')).count()..];
             match Args::parse_leading(words, "-o -O --rcfile --init-file") {
                 (args, _) if args.has("-n --version --help") => None,
@@ -111,7 +114,7 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
 
 fn is_shell_script(text: &str) -> bool {
     let shebang = text.strip_prefix("#!").and_then(|rest| rest.lines().next());
-    shebang.is_none_or(|line| line.split([' ', '/']).any(|name| is_listed(SHELLS, name)))
+    shebang.is_none_or(|line| line.split([' ', '/']).any(is_shell))
 }
 
 /// The rows of the table for `program`, without their first column.
@@ -137,6 +140,10 @@ fn by_row(row: &str, command: &Command) -> Option<Handover> {
             words = Args::parse_leading(words, GLOBAL_FLAGS).1;
         }
         words.split_off_first().filter(|word| word.text == expected)?;
+    }
+    if has("after") {
+        let flag = words.iter().position(|word| is_listed(valued, &word.text))?;
+        return Some(Handover::of(Runs::Words(words[flag + 1..].to_vec())));
     }
     let valued = [valued, script_flags, folder_flags].join(" ");
     let (args, mut rest) =
@@ -174,8 +181,10 @@ fn by_row(row: &str, command: &Command) -> Option<Handover> {
 fn found_commands(command: &Command) -> Result<Vec<Handover>, Error> {
     let search = Search::of(command)?;
     let mut size = 0;
-    let filled =
-        search.commands.iter().map(|words| fill(words, "{}", &search.found, command.program() != "find", &mut size));
+    let filled = search
+        .commands
+        .iter()
+        .map(|words| fill(words, "{}", &search.found, command.program().starts_with("fd"), &mut size));
     Ok(filled.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 

@@ -28,6 +28,8 @@ fn the_reason_names_the_command_and_a_safer_one() {
         "command-guard: `git reset --hard` discards uncommitted changes. \
          Safer: `git stash` puts them aside and can be undone."
     );
+    let reason = guard.judge("Bash", json!({"command": "echo 'DROP TABLE a' | psql shop"})).1;
+    assert!(reason.starts_with("command-guard: `psql shop`, by way of `drop table a`, drops tables"), "{reason}");
 }
 
 #[test]
@@ -68,9 +70,40 @@ fn deny_follows_what_runs_and_beats_allow() {
 }
 
 #[test]
+fn deny_takes_the_forms_that_users_write() {
+    for (entry, denied, passed) in [
+        ("npm publish *", "npm publish", "npm test"),
+        ("Bash(npm publish:*)", "npm publish --tag a", "echo npm publish"),
+        ("*publish*", "cargo publish", "cargo test"),
+        ("git push*main", "git push origin main", "git push origin dev"),
+        (r"^npm\s+(un)?publish$", "cd a && sudo npm unpublish", "echo npm publish"),
+        ("--no-verify", "git commit --no-verify", "git commit"),
+        ("curl | sh", "curl -s example.com | sh", "curl -s example.com | shasum"),
+        ("ship.sh", "bash scripts/ship.sh", "bash -n ship.sh"),
+    ] {
+        let sandbox = Sandbox::new();
+        let guard = Guard::add(&sandbox, "command-guard", &format!("--set 'deny={entry}'"));
+        guard.gives("deny", &[denied]);
+        guard.gives("pass", &[passed]);
+    }
+}
+
+#[test]
+fn allow_covers_no_other_path_in_any_form() {
+    for entry in ["rm -rf ~/old", "rm -rf $HOME/old/*", "rm -rf ~/old:*", "^rm -rf ~/old/.*", "*/old/*"] {
+        let sandbox = Sandbox::new();
+        let guard = Guard::add(&sandbox, "command-guard", &format!("--set 'allow={entry}'"));
+        guard.gives("pass", &["rm -rf ~/old/a", r#"sudo rm -rf "$HOME/old/a" ~/old/b"#]);
+        guard
+            .gives("deny", &["rm -rf ~/old/a /", "rm -rf ~/old/..", "rm -rf ~/old/a ~", "sh -c 'ls ~/old/a; rm -r /'"]);
+        guard.gives("deny", &["rm -rf ~/old/a > /dev/sda", "rm -rf ~/old/a /*"]);
+    }
+}
+
+#[test]
 fn a_pattern_that_could_never_match_is_refused() {
     let sandbox = Sandbox::new();
-    for pattern in ["^rm .*", "curl | sh", "--force", "echo \"a"] {
+    for pattern in ["^rm (", "make && make install", "echo \"a"] {
         sandbox.hookctl(&format!("add command-guard --yes --set 'deny={pattern}'")).exits(1).says(pattern);
     }
 }

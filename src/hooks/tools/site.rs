@@ -59,7 +59,7 @@ impl Site {
     pub fn commands(&self, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let variables =
-            [("HOME", text(&self.home)), ("CLAUDE_PROJECT_DIR", text(&self.project)), ("TMPDIR", "/tmp".into())];
+            [("HOME", text(&self.home)), ("CLAUDE_PROJECT_DIR", text(&self.project)), ("TMPDIR", "/tmp/".into())];
         let repository = || Repository::around(cwd).map_or_else(|| self.project.clone(), |repository| repository.root);
         let context = Context {
             cwd: cwd.to_owned(),

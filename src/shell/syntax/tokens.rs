@@ -84,6 +84,10 @@ impl Lexer<'_> {
         if may_be_arithmetic && let Some(expression) = self.arithmetic("((")? {
             let pieces = vec![Piece::Text { text: "((".to_owned(), quoted: true }, expression];
             self.push_word(stream, Written { raw: "((".into(), line: self.line, pieces });
+        } else if stream.place == Place::Command && self.rest.starts_with("!(") {
+            // Only here is this a negated subshell, and not a glob.
+            let keyword = self.take(1);
+            self.on_keyword(stream, keyword)?;
         } else if let Some(operator) = self.operator() {
             self.on_operator(stream, operator)?;
         } else {

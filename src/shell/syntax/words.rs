@@ -22,7 +22,7 @@ impl Lexer<'_> {
             if self.at_process_substitution() {
                 self.take(2);
                 pieces.push(Piece::Process(self.program(true)?));
-            } else if self.is_bash() && taken != "!" && taken.ends_with(['@', '!', '?', '+', '*']) && self.eat("(") {
+            } else if self.is_bash() && taken.ends_with(['@', '!', '?', '+', '*']) && self.eat("(") {
                 // An extended glob, which may match anything.
                 let inside = self.balanced(b"()")?;
                 if let Some(Piece::Text { text, .. }) = pieces.last_mut() {

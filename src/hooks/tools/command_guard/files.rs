@@ -32,10 +32,15 @@ pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Ha
         return Ok(None);
     }
     Ok(match change.effect {
+        // The project's place in a container is not known, but its build output can be told by name.
+        Effect::DeleteTree if command.is_remote && target.is_nested_build_output() => None,
         Effect::DeleteTree => target.deletion(true),
         Effect::Delete => target.deletion(false),
         Effect::Wipe if shell::is_listed("shred wipe", command.program()) => {
-            target.deletion(false).or(ask("destroys a file beyond recovery", "plain `rm`, or `git rm`"))
+            let is_work = !lists::has("disposable files", target.last_name());
+            target
+                .deletion(false)
+                .or(ask("destroys a file beyond recovery", "plain `rm`, or `git rm`").filter(|_| is_work))
         }
         Effect::Wipe | Effect::Overwrite | Effect::Replace => target.overwriting(change, command),
         Effect::Edit => None,
@@ -72,7 +77,7 @@ impl Target {
                 false => names.first().and(ask("deletes the project's files wholesale", "name the files meant")),
             };
         }
-        if let Some(git) = names.iter().position(|name| wildcard::glob_matches(name, ".git")) {
+        if let Some(git) = names.iter().position(|name| wildcard::glob_matches(&name.to_lowercase(), ".git")) {
             let within = names[git + 1..].join("/");
             let is_own = names[..git].iter().all(|name| *name == "**");
             let is_vendored = names[..git].iter().any(|name| *name == "vendor" || lists::has("build output", name));
@@ -96,6 +101,11 @@ impl Target {
         }
     }
 
+    fn is_nested_build_output(&self) -> bool {
+        let mut names = self.name.split('/').skip(2);
+        !self.is("system trees") && !self.is("system folders") && names.any(|name| lists::has("build output", name))
+    }
+
     fn is_in_git_folder(&self) -> bool {
         let Place::Project(inside) = &self.place else { return false };
         inside.first().is_some_and(|first| first == ".git")
@@ -115,8 +125,8 @@ impl Target {
             ask("overwrites a file outside the project", KEEP_A_COPY)
         } else if change.effect == Effect::Wipe && self.place == Place::Project(Vec::new()) && self.is_everything() {
             ask("empties every file in the project", "name the files meant")
-        } else if change.effect == Effect::Wipe && command.program() == "dd" && self.name == UNKNOWN.to_string() {
-            ask("wipes a file or disk that is not known until it runs", WRITE_IT_OUT)
+        } else if command.program() == "dd" && !is_redirect && self.name == UNKNOWN.to_string() {
+            ask("overwrites a file or disk that is not known until it runs", WRITE_IT_OUT)
         } else {
             None
         }

@@ -40,6 +40,7 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
     Ok(match program {
         "" => Vec::new(),
         "git" => git_action(command).into_iter().collect(),
+        "yarn" | "pnpm" | "bun" if let Some(action) = installed_program(command) => vec![action],
         "cmd" | "powershell" | "pwsh" => windows_actions(command.arguments(), site)?,
         "Remove-Item" | "rd" | "del" => windows_actions(&command.words, site)?,
         "tmux" if texts().next() == Some("send-keys") => texts().map(|keys| Action::Shell(keys.to_owned())).collect(),
@@ -55,6 +56,10 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
             let queries = texts().map(flag_value).filter(|text| text.contains(char::is_whitespace));
             queries.chain(command.input.as_deref()).map(|text| Action::Query(text.to_owned())).collect()
         }
+        // ClickHouse takes statements over HTTP.
+        "curl" if texts().any(|text| text.contains(":8123")) => {
+            texts().map(|it| Action::Query(it.to_owned())).collect()
+        }
         _ if lists::has("interpreters", program) => {
             let found: Result<Vec<_>, _> =
                 scripts(command).into_iter().map(|code| script::actions(code, program, site)).collect();
@@ -64,13 +69,23 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
     })
 }
 
-/// The value in `--execute=...` or `-e...`; any other word as it is.
+/// These package managers run an installed program by its bare name, as in `yarn rimraf`.
+fn installed_program(command: &Command) -> Option<Action> {
+    let (flags, words) = Args::parse_leading(command.arguments(), "-C -F --cwd --dir --filter");
+    let mut words = words.iter().map(|word| word.text.clone()).skip_while(|text| text == "run").peekable();
+    let is_program = !flags.has("-e -p --eval --print") && !lists::has("package manager verbs", words.peek()?);
+    is_program.then(|| Action::Words(words.collect()))
+}
+
+/// The value in `--execute=...` or `-Nse...`; any other word as it is.
 fn flag_value(text: &str) -> &str {
     match text.strip_prefix('-') {
         Some(flag) if flag.starts_with('-') && !flag.starts_with("- ") => {
             flag.split_once('=').map_or("", |(_, value)| value)
         }
-        Some(flag) if flag.starts_with(char::is_alphabetic) => flag.get(1..).unwrap_or_default(),
+        Some(flag) if flag.starts_with(char::is_alphabetic) => {
+            flag.split_once(['c', 'e', 'q', 'Q']).map_or("", |it| it.1)
+        }
         _ => text,
     }
 }
@@ -105,7 +120,7 @@ fn git_action(command: &Command) -> Option<Action> {
     if let Some(meaning) = global.values("-c").find_map(|setting| setting.strip_prefix(&alias)) {
         return Some(Action::Shell(meaning.strip_prefix('!').map_or(format!("git {meaning}"), str::to_owned)));
     }
-    let args = Args::parse(rest, "");
+    let args = Args::parse(rest, "--conflict");
     if verb.text != "checkout" || args.has("-b -B -t -p --orphan --track --detach --patch --ours --theirs --help") {
         return None;
     }

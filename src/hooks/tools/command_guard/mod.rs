@@ -1,5 +1,6 @@
 //! command-guard: stops shell commands that cannot be undone. It denies, asks or stays silent; it never grants.
 
+mod entry;
 mod files;
 mod inline;
 mod lists;
@@ -9,15 +10,15 @@ mod rules;
 mod script;
 mod target;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::excerpt;
 use super::site::Site;
 use crate::hooks::{BuiltIn, Setup};
 use crate::protocol::{Payload, Verdict};
-use crate::shell::{self, Command, Error};
+use crate::shell::{self, Change, Command, Error, UNKNOWN};
+use entry::Entry;
 pub use inline::implied_commands;
-use pattern::Pattern;
 use rules::Rules;
 
 pub const HOOK: BuiltIn = BuiltIn { name: "command-guard", run, check };
@@ -51,8 +52,15 @@ const AFTER_FAILED_CD: Harm = Harm {
     safer: "join the two with `&&`",
 };
 
+const UNREADABLE: Harm = Harm {
+    level: Level::Ask,
+    does: "runs commands that are not known until it runs",
+    safer: "print them first, and then run them written out",
+};
+
 struct Finding {
     harm: Harm,
+    /// In backquotes.
     command: String,
 }
 
@@ -62,14 +70,12 @@ fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
     }
     let line = payload.tool_argument("command").context("the Bash call has no `command`")?;
     let site = Site::new(setup, payload);
-    let (allow, deny) = (patterns(setup, "allow")?, patterns(setup, "deny")?);
-    let [allow, deny] =
-        [&allow, &deny].map(|list| list.iter().map(|it| Pattern::new(it.iter().map(String::as_str))).collect());
+    let (allow, deny) = (entries(setup, "allow")?, entries(setup, "deny")?);
     let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None };
-    let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, 0));
+    let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
     Ok(match (judge.worst, outcome) {
         (Some(Finding { harm, command }), _) => {
-            let reason = format!("command-guard: `{command}` {}. Safer: {}.", harm.does, harm.safer);
+            let reason = format!("command-guard: {command} {}. Safer: {}.", harm.does, harm.safer);
             if harm.level == Level::Deny { Verdict::Block(reason) } else { Verdict::Ask(reason) }
         }
         (None, Err(error)) => Verdict::Ask(format!(
@@ -80,92 +86,139 @@ fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
 }
 
 fn check(setup: &Setup) -> Result<Vec<String>> {
-    patterns(setup, "allow").and(patterns(setup, "deny")).map(|_| Vec::new())
+    entries(setup, "allow").and(entries(setup, "deny"))?;
+    // As a glob `.*` is the hidden files, so the user may be allowing more than was meant.
+    let unclear = setup.options.list("allow").into_iter().filter(|it| it.contains(".*") && !it.starts_with('^'));
+    Ok(unclear.map(|text| format!("`{text}` is read as a regular expression, in which `.*` is any text")).collect())
 }
 
-/// An option's patterns, each split into its words.
-fn patterns(setup: &Setup, option: &str) -> Result<Vec<Vec<String>>> {
-    let split = |text: &String| {
-        let words = shlex::split(text).with_context(|| format!("`{option}`: a quote in `{text}` is not closed"))?;
-        let is_program = |first: &String| !first.starts_with(['-', '^', '!']) && !first.contains(".*");
-        ensure!(
-            words.first().is_some_and(is_program) && !words.iter().any(|word| shell::is_listed("| || && ;", word)),
-            "`{option}`: `{text}` is not the start of one command, such as `git push --force` or `rm -rf ../cache/*`"
-        );
-        Ok(words)
+fn entries(setup: &Setup, option: &str) -> Result<Vec<Entry>> {
+    let parse = |text: &String| {
+        Entry::parse(text, &setup.places.home, option == "allow").with_context(|| format!("`{option}`: `{text}`"))
     };
-    setup.options.list(option).iter().map(split).collect()
+    setup.options.list(option).iter().map(parse).collect()
 }
 
 struct Judge<'a> {
     site: &'a Site,
     rules: Rules,
-    allow: Vec<Pattern<'a>>,
-    deny: Vec<Pattern<'a>>,
+    allow: Vec<Entry>,
+    deny: Vec<Entry>,
     worst: Option<Finding>,
 }
 
 impl Judge<'_> {
-    fn commands(&mut self, commands: &[Command], depth: usize) -> Result<(), Error> {
-        let mut may_have_made_folders = false;
+    /// `origins` are the commands that imply these, outermost first.
+    fn commands(&mut self, commands: &[Command], origins: &[&Command]) -> Result<(), Error> {
+        let mut earlier = Earlier::default();
         for command in commands {
-            if self.deny.iter().any(|pattern| pattern.matches(command)) {
-                self.note(DENIED_BY_USER, command);
+            if self.deny.iter().any(|entry| entry.matches(command, commands)) {
+                self.note(DENIED_BY_USER, command, origins);
             }
             let mut wrappers = std::iter::successors(command.parent, |inner| commands[*inner].parent);
-            if wrappers.any(|wrapper| self.allow.iter().any(|pattern| pattern.matches(&commands[wrapper]))) {
+            if wrappers.any(|wrapper| self.allow.iter().any(|entry| entry.names(&commands[wrapper]))) {
                 continue;
             }
-            if let Some(harm) = self.harm_to_files(command)? {
-                self.note(harm, command);
+            if let Some(harm) = self.harm_to_files(command, earlier)? {
+                self.note(harm, command, origins);
             }
-            may_have_made_folders |= lists::has("programs that make folders", command.program());
-            if let Some(cwd) = command.cwd_if_cd_failed.clone().filter(|_| !may_have_made_folders && !command.is_remote)
+            earlier.add(command);
+            if let Some(cwd) = command.cwd_if_cd_failed.clone().filter(|_| !earlier.made_folders && !command.is_remote)
                 && !command.cwd.exists()
-                && self.harm_to_files(&Command { cwd, ..command.clone() })?.is_some()
+                && self.harm_to_files(&Command { cwd, ..command.clone() }, earlier)?.is_some()
             {
-                self.note(AFTER_FAILED_CD, command);
+                self.note(AFTER_FAILED_CD, command, origins);
             }
-            if self.allow.iter().any(|pattern| pattern.matches(command)) {
+            if self.allow.iter().any(|entry| entry.matches(command, commands)) {
                 continue;
             }
             if let Some(harm) = self.rules.harm(command) {
-                self.note(harm, command);
+                self.note(harm, command, origins);
             }
             if command.piped_from.is_some() && is_recursive(command, commands) {
-                self.note(FORK_BOMB, command);
+                self.note(FORK_BOMB, command, origins);
+            }
+            if let Some(shell) = blind_shell(command, commands) {
+                self.note(UNREADABLE, shell, origins);
             }
             for implied in implied_commands(command, self.site)? {
-                if depth == MAX_INLINE_DEPTH {
+                if origins.len() == MAX_INLINE_DEPTH {
                     return Err(Error::TooComplex);
                 }
-                self.commands(&implied, depth + 1)?;
+                self.commands(&implied, &[origins, &[command]].concat())?;
             }
         }
         Ok(())
     }
 
     /// The worst among the changes that `allow` does not cover.
-    fn harm_to_files(&self, command: &Command) -> Result<Option<Harm>, Error> {
-        let allowing: Vec<&Pattern> = self.allow.iter().filter(|pattern| pattern.matches(command)).collect();
+    fn harm_to_files(&self, command: &Command, earlier: Earlier) -> Result<Option<Harm>, Error> {
+        let changes = shell::changes(command);
         let mut worst: Option<Harm> = None;
-        for change in shell::changes(command) {
-            let is_worse = |harm: &Harm| worst.is_none_or(|worst| harm.level > worst.level);
-            let is_allowed = || allowing.iter().any(|pattern| pattern.covers(&change, command));
-            worst = files::harm(&change, command, self.site)?.filter(|harm| is_worse(harm) && !is_allowed()).or(worst);
+        for change in &changes {
+            let Some(harm) = files::harm(change, command, self.site)? else { continue };
+            if worst.is_none_or(|worst| harm.level > worst.level)
+                && !(harm.level == Level::Ask && earlier.cloned && is_new_repository(change, command))
+                && !self.allow.iter().any(|entry| entry.covers(change, &changes, command))
+            {
+                worst = Some(harm);
+            }
         }
         Ok(worst)
     }
 
-    fn note(&mut self, harm: Harm, command: &Command) {
+    fn note(&mut self, harm: Harm, command: &Command, origins: &[&Command]) {
         if self.worst.as_ref().is_none_or(|worst| harm.level > worst.harm.level) {
-            let words = command.words.iter().map(|word| word.value().unwrap_or(&word.raw).to_owned());
-            let writes = command.redirects.iter().filter(|redirect| redirect.kind == shell::RedirectKind::Write);
-            let parts: Vec<String> =
-                words.chain(writes.map(|write| format!("> {}", write.target.raw))).take(50).collect();
-            self.worst = Some(Finding { harm, command: excerpt(&parts.join(" ")) });
+            let text = excerpt(&spelled(command));
+            let command = match origins.first() {
+                Some(origin) => {
+                    let text = text.trim_start_matches("query ").trim_start_matches("call ");
+                    format!("`{}`, by way of `{text}`,", excerpt(&spelled(origin)))
+                }
+                None => format!("`{text}`"),
+            };
+            self.worst = Some(Finding { harm, command });
         }
     }
+}
+
+/// What the line has done so far, which the disk does not show yet.
+#[derive(Clone, Copy, Default)]
+struct Earlier {
+    made_folders: bool,
+    cloned: bool,
+}
+
+impl Earlier {
+    fn add(&mut self, command: &Command) {
+        self.made_folders |= lists::has("programs that make folders", command.program());
+        self.cloned |= command.program() == "git" && command.arguments().first().is_some_and(|it| it.text == "clone");
+    }
+}
+
+fn is_new_repository(change: &Change, command: &Command) -> bool {
+    let is_literal = shell::is_known(&change.path) && !super::wildcard::has_wildcard(&change.text);
+    is_literal && !command.is_remote && change.path.ends_with(".git") && !change.path.exists()
+}
+
+/// A command on one line: the program without its folder, the arguments without quotes, and the files written to.
+fn spelled(command: &Command) -> String {
+    let arguments = command.arguments().iter().map(|word| word.value().unwrap_or(&word.raw));
+    let writes = command.redirects.iter().filter(|redirect| redirect.kind == shell::RedirectKind::Write);
+    let writes = writes.flat_map(|write| [">", &write.target.raw]);
+    [command.program()].into_iter().chain(arguments).chain(writes).collect::<Vec<_>>().join(" ")
+}
+
+/// The shell that runs `command`, if all of that is a variable's value or text put together in a pipe. A tool's own
+/// output, as in `eval "$(ssh-agent)"`, is trusted like the tool.
+fn blind_shell<'c>(command: &Command, commands: &'c [Command]) -> Option<&'c Command> {
+    let is_unknown = |word: &shell::Word| word.text.chars().eq([UNKNOWN]);
+    let shell = &commands[command.parent.filter(|_| matches!(&command.words[..], [only] if is_unknown(only)))?];
+    let is_variable = |word: &shell::Word| is_unknown(word) && !word.raw.contains(['(', '`']);
+    let is_built =
+        shell.piped_from.is_some_and(|from| lists::has("programs that build text", commands[from].program()));
+    let reads_commands = shell.program() == "eval" || shell::is_shell(shell.program());
+    (reads_commands && (is_built || shell.arguments().last().is_some_and(is_variable))).then_some(shell)
 }
 
 /// Whether a function calls itself with the arguments that it was given.

@@ -22,21 +22,21 @@ impl<'a> Pattern<'a> {
         let program = command.program();
         let is_program = |name: &str| is_like(name, if name.contains('/') { &first.text } else { program });
         let words = command.arguments();
-        let holds = |term: &str| match term.strip_prefix('!') {
-            Some(unwanted) => !unwanted.split('|').any(|choice| has_flag(words, choice) || has_word(words, choice)),
+        let is_assigned = |choice: &str| {
+            command.assignments.iter().any(|(name, value)| choice.split_once('=') == Some((name, &value.text)))
+        };
+        let is_given = |choice: &str| has_flag(words, choice) || has_word(words, choice) || is_assigned(choice);
+        let is_met = |term: &str| match term.strip_prefix('!') {
+            Some(unwanted) => !unwanted.split('|').any(is_given),
             None => !term.starts_with('-') || term.split('|').any(|flag| has_flag(words, flag)),
         };
-        programs.split('|').any(is_program) && self.operands_match(words) && terms.iter().copied().all(holds)
+        programs.split('|').any(is_program) && self.operands_match(words) && terms.iter().copied().all(is_met)
     }
 
     /// A pattern that names paths allows a change to those paths only, not to others in the same command.
     pub fn covers(&self, change: &Change, command: &Command) -> bool {
-        let holds_change = |word: &&Word| {
-            let path = word.text.strip_prefix("of=").unwrap_or(&word.text).trim_end_matches('/');
-            change.text.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
         let stays_within = |term: &&str| term.matches("..").count() >= change.text.matches("..").count();
-        let mut words = command.arguments().iter().take(MAX_ALLOWED_WORDS).filter(holds_change);
+        let mut words = command.arguments().iter().take(MAX_ALLOWED_WORDS).filter(|word| holds(word, change));
         self.operands().next().is_none()
             || words.any(|word| self.operands().filter(stays_within).any(|term| is_operand(term, word)))
     }
@@ -61,7 +61,7 @@ impl<'a> Pattern<'a> {
             }
             if !after_dashes && word.text.starts_with('-') {
                 after_dashes = word.text == "--";
-                may_be_value = !after_dashes && !word.text.contains('=');
+                may_be_value = !after_dashes && !word.text.contains('=') && !word.text.starts_with("--no-");
                 continue;
             }
             let mut next = if may_be_value { reached } else { 0 };
@@ -74,15 +74,19 @@ impl<'a> Pattern<'a> {
     }
 }
 
-fn is_operand(term: &str, word: &Word) -> bool {
-    match term {
-        "{output}" => word.value().is_none() && (word.raw.contains("$(") || word.raw.contains(['`', shell::UNKNOWN])),
-        _ => is_one_of(term, &word.text) || *word.raw != word.text && is_one_of(term, &word.raw),
-    }
+/// Whether `word` names the changed path, or a folder that holds it.
+pub fn holds(word: &Word, change: &Change) -> bool {
+    let path = word.text.strip_prefix("of=").unwrap_or(&word.text).trim_end_matches('/');
+    let rest = change.text.strip_prefix(path).filter(|_| !path.is_empty() || change.text.starts_with("/*"));
+    word.text == change.text || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-fn is_one_of(term: &str, text: &str) -> bool {
-    term.split('|').any(|choice| is_like(choice, text))
+fn is_operand(term: &str, word: &Word) -> bool {
+    term.split('|').any(|choice| match choice {
+        "{output}" => word.value().is_none() && (word.raw.contains("$(") || word.raw.contains(['`', shell::UNKNOWN])),
+        "{unknown}" => word.text.starts_with(shell::UNKNOWN),
+        _ => is_like(choice, &word.text) || *word.raw != word.text && is_like(choice, &word.raw),
+    })
 }
 
 /// Case counts only where there are wildcards.

@@ -12,21 +12,23 @@ struct Rule {
     /// A bit for the first letter of each of its programs, so that most rules are passed over unread.
     initials: u32,
     pattern: &'static str,
-    harm: Harm,
+    /// None for an exception to later rules.
+    harm: Option<Harm>,
 }
 
 impl Rules {
     pub fn built_in() -> Rules {
-        let mut harm = Harm { level: Level::Ask, does: "", safer: "" };
+        let mut harm = None;
         let mut rules = Vec::with_capacity(256);
         let mut start = 0;
         // Faster than `lines`, by a measurable part of a run.
         for end in memchr::memchr_iter(b'\n', TEXT.as_bytes()) {
             let line = TEXT[std::mem::replace(&mut start, end + 1)..end].trim_end();
             match line.split_at_checked(5) {
-                Some(("deny ", does)) => (harm.level, harm.does) = (Level::Deny, does),
-                Some(("ask  ", does)) => (harm.level, harm.does) = (Level::Ask, does),
-                Some(("try  ", safer)) => harm.safer = safer,
+                Some(("deny ", does)) => harm = Some(Harm { level: Level::Deny, does, safer: "" }),
+                Some(("ask  ", does)) => harm = Some(Harm { level: Level::Ask, does, safer: "" }),
+                Some(("pass ", _)) => harm = None,
+                Some(("try  ", safer)) => harm = harm.map(|harm| Harm { safer, ..harm }),
                 _ if let Some(pattern) = line.strip_prefix("  ") => {
                     let programs = pattern.as_bytes().split(|byte| *byte == b' ').next().unwrap_or_default();
                     let initials = programs.split(|byte| *byte == b'|').fold(0, |bits, name| bits | initial(name));
@@ -42,7 +44,7 @@ impl Rules {
         let bit = initial(command.program().as_bytes());
         let mut candidates = self.0.iter().filter(|rule| rule.initials & bit != 0);
         let rule = candidates.find(|rule| Pattern::new(rule.pattern.split(' ')).matches(command))?;
-        (!only_shows(command)).then_some(rule.harm)
+        rule.harm.filter(|_| !only_shows(command))
     }
 }
 

@@ -45,12 +45,26 @@ pub fn actions(code: &str, interpreter: &str, site: &Site) -> Result<Vec<Action>
                 let value = script.value(expression(rest, ",;\n"), "/")?;
                 script.variables.insert(name, value);
             }
+            // `for path in glob(...)`
+            [Name("in"), rest @ ..]
+                if expression(rest, ":\n").iter().any(|it| matches!(it, Name("glob" | "rglob"))) =>
+            {
+                let value = script.value(expression(rest, ":\n"), "/")?;
+                script.variables.insert(name, value);
+            }
+            // MongoDB's commands are also keys, as in `runCommand({dropDatabase: 1})`.
+            [Mark(':'), ..] if name == "dropDatabase" && interpreter.starts_with("mongo") => {
+                script.call("db", name, &[], &mut actions)?;
+            }
             [Mark('('), rest @ ..] => script.call(owner, name, expression(rest, ""), &mut actions)?,
             // Ruby and Perl need no parentheses.
             rest @ [Text(_), ..] => script.call(owner, name, expression(rest, ";\n"), &mut actions)?,
             [] | [Mark(';' | '\n'), ..] if name.ends_with("_all") => script.call(owner, name, &[], &mut actions)?,
             _ => {}
         }
+    }
+    if tokens.contains(&Text(":memory:")) {
+        actions.retain(|action| !matches!(action, Action::Query(_)));
     }
     Ok(actions)
 }

@@ -97,7 +97,7 @@ impl Target {
     }
 
     pub fn is_disk(&self, command: &Command) -> bool {
-        self.is("disks") || command.program() == "dd" && self.name.starts_with(&format!("/dev/{UNKNOWN}"))
+        self.is("disks") || command.program() == "dd" && self.name.starts_with("/dev/") && !self.is("streams")
     }
 
     /// A temporary folder that holds the project or the home folder is not scratch space.
