@@ -106,7 +106,9 @@ impl Entry {
 
     pub fn handler(&self, manifest: &Manifest, spec: &EntrySpec) -> Result<Value> {
         let fails_closed = self.fails_closed(manifest) && event::can_be_stopped(&spec.event);
-        let missing = format!("{} could not run. Install hookctl: {HOW_TO_INSTALL}.", self.name);
+        let other_cause =
+            if self.template.is_some() { "Mend its template (see `hookctl doctor`), or install" } else { "Install" };
+        let missing = format!("{} could not run. {other_cause} hookctl: {HOW_TO_INSTALL}.", self.name);
         let answer =
             if fails_closed { Verdict::Block(format!("{missing} {}", way_out())) } else { Verdict::Notice(missing) };
         // No shell's `echo` turns this escape into anything but valid JSON.

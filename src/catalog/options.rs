@@ -34,7 +34,11 @@ impl Options {
         }
         let options = Options(values);
         if let [first, ..] = manifest.needs_one_of.as_slice() {
-            let is_set = |key: &String| !is_blank(options.get(key)) && options.get(key) != "";
+            let is_filled =
+                |value: &Value| !is_blank(value) && value.as_str().is_none_or(|text| !text.trim().is_empty());
+            let is_set = |key: &String| {
+                options.get(key).as_array().map_or(is_filled(options.get(key)), |items| items.iter().any(is_filled))
+            };
             let example =
                 if spec(manifest, first)?.kind == Kind::Map { format!("{first}.NAME") } else { first.clone() };
             let names = manifest.needs_one_of.join("` or `");

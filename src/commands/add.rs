@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::{Number, json};
 
 use super::install::{self, Request};
@@ -11,12 +11,13 @@ use super::{known_event, usage, write};
 use crate::catalog::manifest::FILE_NAME;
 use crate::catalog::option_file::{Assignment, split_key};
 use crate::catalog::{Entry, options};
+use crate::detect::Detector;
 use crate::doctor::{self, Exam, Severity};
 use crate::hooks::Template;
 use crate::protocol::json::child;
 use crate::protocol::{event, handler, matcher};
 use crate::settings::{Places, Plan, Scope, Sources, edit, parked};
-use crate::suggest;
+use crate::{suggest, ui};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -137,7 +138,14 @@ fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Resu
         let is_plain = it.args().is_none() && it.value.get("if").is_none();
         runs && is_plain && it.event == event && matcher::same(it.matcher, matcher) && it.command() == Some(command)
     };
-    let mut obstacle = None;
+    let secret = Detector::secrets(&[], &[])?.find(command).into_iter().find(|finding| finding.certain);
+    if let Some(secret) = secret.filter(|_| scope == Scope::Project && !args.force) {
+        bail!(
+            "the command holds a secret ({}), and project settings get committed; read it from a variable",
+            secret.kind
+        );
+    }
+    let (mut obstacle, mut failure) = (None, None);
     let outcome = write::write(args.flags, || {
         let mut plan = Plan::default();
         target.finish(&mut plan, args.force)?;
@@ -163,14 +171,20 @@ fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Resu
         if let Some(dead) = findings.iter().find(|finding| doctor::is_dead_on_arrival(finding) && !args.force) {
             return Err(usage(format!("{}; {}", dead.message(), dead.advice)));
         }
-        plan.notes.extend(findings.iter().map(|it| format!("{}: {}; {}", it.severity.name(), it.message(), it.advice)));
-        let failure = findings.iter().find(|finding| finding.severity == Severity::Error);
-        obstacle = target.obstacle(&sources).or(failure.map(|finding| finding.problem.clone()));
+        plan.notes.extend(
+            findings
+                .iter()
+                .filter(|it| it.severity != Severity::Error || !args.flags.yes)
+                .map(|it| format!("{}: {}; {}", it.severity.name(), it.message(), it.advice)),
+        );
+        obstacle = target.obstacle(&sources);
+        failure = findings.iter().find(|finding| finding.severity == Severity::Error).map(doctor::Finding::message);
         if !args.flags.yes || args.flags.dry_run {
             plan.notes.push(format!("The hook goes to {}.", target.describe(places)));
         }
         Ok(plan)
     })?;
     target.report(&format!("the {event} hook"), outcome, obstacle, places);
+    failure.inspect(|failure| ui::warn(&ui::masked(&format!("it will not work: {failure}"))));
     Ok(())
 }

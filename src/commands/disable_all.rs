@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::write::{self, Flags, Outcome};
 use crate::protocol::START_WITHOUT_HOOKS;
-use crate::settings::{Origin, Places, Scope, Sources, State, store, switch};
+use crate::settings::{Origin, Places, Plan, Scope, Sources, State, store, switch};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -24,11 +24,9 @@ pub struct Args {
 }
 
 pub fn disable(args: &Args, places: &Places) -> Result<()> {
-    if args.dry_run {
-        return write::write(Flags { dry_run: true, yes: true }, || switch::plan_off(places, args.scope, &[]))
-            .map(drop);
+    if throw_switch(args, |unwritable| switch::plan_off(places, args.scope, unwritable))? == Outcome::DryRun {
+        return Ok(());
     }
-    throw_switch(args.scope, places)?;
     let sources = Sources::read(places);
     let managed =
         sources.hooks().iter().filter(|it| it.source.origin == Origin::Managed && it.state == State::Active).count();
@@ -52,11 +50,14 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
 }
 
 /// The usual road, except that nothing stops it: not a held lock, not a broken history, not one unwritable file.
-fn throw_switch(scope: Option<Scope>, places: &Places) -> Result<()> {
+fn throw_switch(args: &Args, make_plan: impl Fn(&[PathBuf]) -> Result<Plan>) -> Result<Outcome> {
+    if args.dry_run {
+        return write::write(Flags { dry_run: true, yes: true }, || make_plan(&[])).map(|_| Outcome::DryRun);
+    }
     let lock = store::lock(Duration::from_secs(2));
     let mut unwritable: Vec<PathBuf> = Vec::new();
     for _ in 0..10 {
-        let plan = switch::plan_off(places, scope, &unwritable)?;
+        let plan = make_plan(&unwritable)?;
         let written = match lock.as_ref().map(|lock| store::commit(&plan, lock)) {
             Ok(Ok(written)) => written,
             _ => plan.changes().all(|change| {
@@ -69,20 +70,22 @@ fn throw_switch(scope: Option<Scope>, places: &Places) -> Result<()> {
         };
         if written {
             write::show(&plan);
-            break;
+            let changes_anything = plan.changes().next().is_some() || !unwritable.is_empty();
+            return Ok(if changes_anything { Outcome::Written } else { Outcome::Unchanged });
         }
     }
-    Ok(())
+    bail!("another program keeps editing the settings; try again")
 }
 
 pub fn enable(args: &Args, places: &Places) -> Result<()> {
-    let outcome = write::write(Flags { dry_run: args.dry_run, yes: true }, || switch::plan_on(places, args.scope))?;
+    let outcome = throw_switch(args, |unwritable| switch::plan_on(places, args.scope, unwritable))?;
     match (outcome, switch::off(&Sources::read(places))) {
         (Outcome::DryRun, _) => {}
         (Outcome::Written, None) => ui::say("Hooks are on again."),
         (Outcome::Unchanged, None) => ui::say("No change: hooks are on."),
         (_, Some(off)) => {
-            ui::warn(&format!("hooks are still off, by {}; to change that, {}", off.describe(), off.way_out()))
+            let again = if off.way_out().ends_with("enable-all`") { " once more" } else { "" };
+            ui::warn(&format!("hooks are still off, by {}; to change that, {}{again}", off.describe(), off.way_out()))
         }
     }
     Ok(())

@@ -17,6 +17,7 @@ use crate::catalog::entry::{self, HOW_TO_INSTALL};
 use crate::catalog::manifest::EntrySpec;
 use crate::catalog::option_file::Assignment;
 use crate::catalog::program::{Program, for_command};
+use crate::doctor::{self, Exam, Severity};
 use crate::hooks::runner::{TRIAL_ANSWER, TRIAL_EVENT};
 use crate::hooks::{Code, Setup, Template};
 use crate::protocol::handler::{self, Handler};
@@ -51,6 +52,9 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
             targets.push(target);
         }
         let sources = Sources::after(&plan, places);
+        if !force {
+            refuse_broken_scripts(requests, &sources, places)?;
+        }
         plan.notes.dedup();
         if plan.changes().next().is_none() {
             plan.notes.clear();
@@ -65,6 +69,17 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
     })?;
     for (request, (obstacle, target)) in requests.iter().zip(results) {
         target.report(&request.template.name, outcome, obstacle, places);
+    }
+    Ok(())
+}
+
+fn refuse_broken_scripts(requests: &[Request], sources: &Sources, places: &Places) -> Result<()> {
+    for Request { template, .. } in requests.iter().filter(|it| matches!(it.template.code, Code::Own { .. })) {
+        let mut exam = Exam::new(sources, places);
+        exam.hooks.retain(|hook| name_of(hook).as_ref() == Some(&template.name));
+        if let Some(finding) = doctor::examine_hooks(&exam).iter().find(|finding| finding.severity == Severity::Error) {
+            bail!("{} would not work: {}; {}", template.name, finding.problem, finding.advice);
+        }
     }
     Ok(())
 }

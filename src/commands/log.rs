@@ -35,7 +35,14 @@ pub fn run(args: &Args) -> Result<()> {
         let when = time(&run).to_zoned_datetime(zone.clone()).strftime("%F %T").to_string();
         let verdict =
             run.failure.map_or(run.verdict.clone(), |failure| format!("{}: {}", run.verdict, ui::masked(&failure)));
-        [when, run.hook, run.scope.to_string(), run.event, format!("{:.1} ms", run.duration_ms), verdict]
+        [
+            when,
+            run.hook,
+            run.scope.to_string(),
+            if run.test { format!("{} (test)", run.event) } else { run.event },
+            format!("{:.1} ms", run.duration_ms),
+            verdict,
+        ]
     };
     table::print_table(["WHEN", "HOOK", "SCOPE", "EVENT", "TOOK", "VERDICT"], runs.into_iter().map(row));
     Ok(())
@@ -59,5 +66,6 @@ pub fn summary(run: &Run) -> String {
         seconds @ ..86_400 => format!("{} h", seconds / 3600),
         seconds => format!("{} d", seconds / 86_400),
     };
-    format!("{ago} ago: {}, {:.1} ms", run.verdict, run.duration_ms)
+    let occasion = if run.test { " in a test" } else { "" };
+    format!("{ago} ago{occasion}: {}, {:.1} ms", run.verdict, run.duration_ms)
 }

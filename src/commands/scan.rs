@@ -1,12 +1,12 @@
 //! `hookctl scan`
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use crate::detect::{self, Class, Detector, Finding};
 use crate::files::{self, Encoding, LineCounter, MEGABYTE};
@@ -32,19 +32,38 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Row<'a> {
+    file: &'a str,
+    line: usize,
+    start: usize,
+    end: usize,
+    kind: &'a str,
+    class: &'a str,
+    certain: bool,
+    fingerprint: String,
+}
+
 pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
     let detectors = detectors(&args.guard, places)?;
-    let (mut rows, mut lines, mut count) = (Vec::new(), String::new(), 0);
+    // Written piece by piece, since there may be a million rows.
+    let mut output = if args.json { b"{\"findings\": [".to_vec() } else { Vec::new() };
+    let (mut count, mut has_failed) = (0, false);
     for path in inputs(&args.files)? {
-        let bytes = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let Ok(bytes) = read(&path).inspect_err(|error| ui::error(&format!("cannot read {}: {error}", path.display())))
+        else {
+            has_failed = true;
+            continue;
+        };
         let (bytes, text) = searchable(&bytes);
         let findings = detect::find_all(&detectors, &text);
-        count += findings.len();
         if args.mask {
+            count += findings.len();
             ui::print_bytes(&masked(&bytes, &findings))?;
             continue;
         }
         let (mut counter, file) = (LineCounter::new(&text), path.to_string_lossy());
+        let shown_file = ui::printable(&file);
         for Finding { range, kind, class, certain } in findings {
             let (line, fingerprint) = (counter.at(range.start), detect::fingerprint(&text[range.clone()]));
             if args.json {
@@ -53,18 +72,24 @@ pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
                     Class::Personal => "personal",
                     Class::Word => "word",
                 };
-                rows.push(json!({"file": file, "line": line, "start": range.start, "end": range.end, "kind": kind,
-                    "class": class, "certain": certain, "fingerprint": fingerprint}));
+                output.extend(if count == 0 { "\n  " } else { ",\n  " }.bytes());
+                let (start, end) = (range.start, range.end);
+                serde_json::to_writer(
+                    &mut output,
+                    &Row { file: &file, line, start, end, kind, class, certain, fingerprint },
+                )?;
             } else {
-                lines += &format!("{}:{line}: {kind} {fingerprint}\n", ui::printable(&file));
+                writeln!(output, "{shown_file}:{line}: {kind} {fingerprint}")?;
+            }
+            count += 1;
+            if output.len() > 64 * 1024 {
+                ui::print_bytes(&std::mem::take(&mut output))?;
             }
         }
     }
-    if args.json {
-        ui::print_json(&json!({"findings": rows}))?;
-    }
-    ui::print(&lines);
-    Ok(ExitCode::from(u8::from(count > 0)))
+    output.extend(if args.json { "\n]}\n" } else { "" }.bytes());
+    ui::print_bytes(&output)?;
+    Ok(ExitCode::from(u8::from(count > 0 || has_failed)))
 }
 
 /// Installed guards search with their options; the first two also where they are not installed.
@@ -104,11 +129,14 @@ fn inputs(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    if path != "-" {
-        return Ok(files::read(path, INPUT_LIMIT)?);
-    }
+    // A pipe is read only where the shell has opened it, as for `<(command)`; any other might never be written to.
+    let stream: Box<dyn Read> = match () {
+        () if path == "-" || path == "/dev/stdin" => Box::new(io::stdin().lock()),
+        () if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") => Box::new(std::fs::File::open(path)?),
+        () => return Ok(files::read(path, INPUT_LIMIT)?),
+    };
     let mut bytes = Vec::new();
-    io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut bytes)?;
+    stream.take(INPUT_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= INPUT_LIMIT, "it is larger than the limit of {} MB", INPUT_LIMIT / MEGABYTE);
     Ok(bytes)
 }

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 
 use super::{known_event, select, usage};
-use crate::files;
 use crate::protocol::answer::Answer;
+use crate::protocol::matcher::TOOLS;
 use crate::protocol::{CONTEXT_CAP, event};
 use crate::rehearsal::{self, Run, sample};
 use crate::settings::{Hook, Places, Sources, State};
 use crate::ui::{self, table};
+use crate::{files, suggest};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +43,11 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         Some(target) => select::select(&all, std::slice::from_ref(target), None)?,
         None => all.iter().collect(),
     };
+    if let Some(meant) =
+        args.tool.as_deref().and_then(|tool| suggest::respelled(tool, TOOLS.iter().copied()).filter(|it| *it != tool))
+    {
+        return Err(usage(format!("tool names are case-sensitive; did you mean `{meant}`?")));
+    }
     let given = given_fields(args).map_err(usage)?;
     let own_event = chosen.first().filter(|_| args.target.is_some()).map(|hook| hook.handler.event);
     let implied = match () {
@@ -119,6 +125,7 @@ fn outcome(run: &Run) -> String {
         answer.context.as_ref().map(|_| "context".to_owned()),
         answer.updated_input.as_ref().map(|_| "changes the input".to_owned()),
         answer.updated_output.as_ref().map(|_| "changes the result".to_owned()),
+        answer.has_misplaced_context.then(|| "its context is outside `hookSpecificOutput`, and ignored".to_owned()),
         answer.has_buried_json.then(|| "stray output cancels its JSON".to_owned()),
         run.hook.handler.is_async().then(|| "async, so its answer does not count".to_owned()),
     ];

@@ -1,6 +1,6 @@
 //! What a hook's command would run: its programs, and the scripts that it hands to interpreters.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Exam;
 use super::finding::Failure;
@@ -43,19 +43,14 @@ pub struct Use {
     pub is_tested: bool,
     /// Whether its path starts from wherever the model has gone.
     pub follows_cwd: bool,
-    has_branches: bool,
-    decides_exit: bool,
+    /// How the hook ends if this exits with 2.
+    worst_failure: Failure,
 }
 
 impl Use {
     /// How the hook ends if this cannot run; `exits_2` says how this alone would.
     pub fn failure(&self, exits_2: bool) -> Failure {
-        match () {
-            () if self.has_branches => Failure::Sometimes,
-            () if exits_2 && self.decides_exit => Failure::Blocks,
-            () if self.decides_exit => Failure::Fails,
-            () => Failure::Partly,
-        }
+        if self.worst_failure == Failure::Blocks && !exits_2 { Failure::Fails } else { self.worst_failure }
     }
 
     /// The dialect that reads `file`, if it is a shell script. `sh` is what `/bin/sh` speaks.
@@ -72,12 +67,24 @@ impl Use {
 }
 
 impl CommandLine {
+    pub fn of_program(path: &Path) -> CommandLine {
+        let commands = vec![Command {
+            words: vec![Word { text: path.to_string_lossy().into(), raw: "".into() }],
+            ..Command::default()
+        }];
+        let mut line =
+            CommandLine { is_exec_form: true, commands, syntax_error: None, has_branches: false, uses: Vec::new() };
+        line.uses = line.find_uses("", false);
+        line
+    }
+
     /// `None` where there is nothing that a POSIX shell or the client would run.
     pub fn of(hook: &Hook, exam: &Exam) -> Option<CommandLine> {
         let handler = &hook.handler;
         let text = handler.command().filter(|text| !text.trim().is_empty() && !text.contains("${user_config."))?;
         let mut variables = exam.variables.clone();
         variables.push(("HOME".into(), exam.places.home.to_string_lossy().into()));
+        variables.push(("CLAUDE_PLUGIN_ROOT".into(), String::new()));
         variables.extend(hook.source.variables(exam.places));
         let context = Context { dialect: exam.dialect, cwd: exam.places.project.clone(), variables, repository: None };
         let (commands, syntax_error) = match handler.args() {
@@ -105,6 +112,18 @@ impl CommandLine {
         Some(line)
     }
 
+    /// How the line `text` ends if the command at `index` fails.
+    pub fn failure_of(&self, index: usize, text: &str, exits_2: bool) -> Failure {
+        let is_last = self.commands[index + 1..].iter().all(|later| later.parent.is_some());
+        let decides_exit = (is_last || !text.contains([';', '|', '\n', '('])) && !text.trim_end().ends_with('&');
+        match () {
+            () if self.has_branches => Failure::Sometimes,
+            () if !decides_exit => Failure::Partly,
+            () if exits_2 => Failure::Blocks,
+            () => Failure::Fails,
+        }
+    }
+
     fn find_uses(&self, text: &str, is_plugins: bool) -> Vec<Use> {
         let changes_path =
             text.contains("PATH=") || self.commands.iter().any(|it| matches!(it.program(), "." | "source"));
@@ -119,7 +138,6 @@ impl CommandLine {
                 text.contains(&format!("{}()", first.text)) || text.contains(&format!("{} ()", first.text));
             let is_known = !self.is_exec_form && is_listed(BUILTINS, &first.text) || has_own_path || is_function;
             let program = (first.text.contains('/') || !is_known).then_some((first, None));
-            let is_last = self.commands[index + 1..].iter().all(|later| later.parent.is_some());
             let script = script_of(command).map(|word| (word, Some(command.program().to_owned())));
             for (word, interpreter) in program.into_iter().chain(script).filter(|(word, _)| word.value().is_some()) {
                 let path = (word.text.contains('/') || interpreter.is_some())
@@ -145,8 +163,7 @@ impl CommandLine {
                     word: word.clone(),
                     path,
                     interpreter,
-                    has_branches: self.has_branches,
-                    decides_exit: (is_last || !text.contains([';', '|', '\n', '('])) && !text.trim_end().ends_with('&'),
+                    worst_failure: self.failure_of(index, text, true),
                 });
             }
         }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use super::command_line::{CommandLine, Use};
 use super::script::{Code, File};
 use crate::catalog::Entry;
+use crate::hooks::{self, Template};
 use crate::protocol::schema::{Fault, Kind};
 use crate::settings::{Hook, Places, Source, Sources, State};
 use crate::shell::Dialect;
@@ -63,15 +64,23 @@ impl<'a> Exam<'a> {
         self.entries().filter(move |(hook, entry)| seen.insert((&hook.source.path, &entry.name)))
     }
 
-    /// Everybody else's command hooks.
+    /// The commands of everybody else's hooks, and the scripts of the user's own templates.
     pub fn lines(&self) -> impl Iterator<Item = (&Hook<'a>, &CommandLine)> {
         let analyse = || {
-            let foreign = self
-                .hooks
-                .iter()
-                .enumerate()
-                .filter(|(_, hook)| hook.handler.loads && Entry::of(&hook.handler).is_none());
-            foreign.filter_map(|(index, hook)| Some((index, CommandLine::of(hook, self)?))).collect()
+            let line = |hook: &Hook| match Entry::of(&hook.handler) {
+                None => CommandLine::of(hook, self),
+                Some(entry) => {
+                    match Template::of(entry.template.as_ref().and(Some(&entry))?, self.places, hook.source.folder())
+                        .ok()?
+                        .code
+                    {
+                        hooks::Code::Own { executable, .. } => Some(CommandLine::of_program(&executable)),
+                        hooks::Code::BuiltIn(_) => None,
+                    }
+                }
+            };
+            let sound = self.hooks.iter().enumerate().filter(|(_, hook)| hook.handler.loads);
+            sound.filter_map(|(index, hook)| Some((index, line(hook)?))).collect()
         };
         self.lines.get_or_init(analyse).iter().map(|(index, line)| (&self.hooks[*index], line))
     }

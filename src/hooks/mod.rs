@@ -74,7 +74,8 @@ impl Template {
     pub fn check(&self, setup: &Setup) -> Result<Vec<String>> {
         match &self.code {
             Code::BuiltIn(hook) => (hook.check)(setup),
-            Code::Own { executable, .. } => own::check(executable),
+            // Its script is for doctor's checks, like anybody's.
+            Code::Own { .. } => Ok(Vec::new()),
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::catalog::manifest::{FILE_NAME, from_toml};
 use crate::catalog::{Manifest, entry, options};
 use crate::protocol::answer::Answer;
 use crate::protocol::{Verdict, event};
-use crate::settings::store::mode_of;
 use crate::{files, process, suggest};
 
 pub fn load(folder: &Path) -> Result<Template> {
@@ -34,18 +33,6 @@ fn validated(manifest: Manifest) -> Result<Manifest> {
         entry.when.keys().try_for_each(|key| options::spec(&manifest, key).map(drop))?;
     }
     Ok(manifest)
-}
-
-pub fn check(executable: &Path) -> Result<Vec<String>> {
-    let name = executable.display();
-    let bytes = files::read(executable, u64::MAX).with_context(|| format!("cannot read {name}"))?;
-    ensure!(mode_of(executable).is_some_and(|mode| mode & 0o111 != 0), "{name} is not executable; run chmod +x on it");
-    let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    ensure!(
-        !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
-        "{name} has CRLF line ends; save it with LF"
-    );
-    Ok(Vec::new())
 }
 
 /// The executable speaks the client's protocol. A block never echoes the prompt, plain output is context wherever

@@ -20,6 +20,9 @@ pub struct Run {
     pub event: String,
     pub verdict: String,
     pub duration_ms: f64,
+    /// Sent by `hookctl test`, not by the client.
+    #[serde(default)]
+    pub test: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
 }

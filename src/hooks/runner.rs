@@ -92,6 +92,9 @@ impl Call {
             input = Vec::new();
         }
         let (folder, places) = site?;
+        // Defaults would silently stand in for the options that went with it.
+        let has_moved = self.entry.config.is_some() && !folder.is_dir();
+        ensure!(!has_moved, "{} is gone; run `hookctl add {}` again", folder.display(), self.entry.name);
         self.template.run(&Setup::read(&self.template, self.entry.scope, &places, &folder)?, payload, &input)
     }
 
@@ -125,6 +128,7 @@ impl Call {
             event: self.event().to_owned(),
             verdict: if failure.is_some() { "error" } else { verdict.label() }.to_owned(),
             duration_ms: (self.started.elapsed().as_secs_f64() * 1e5).round() / 100.0,
+            test: self.payload.get().is_some_and(Payload::is_rehearsal),
             // What a user's own script printed may quote the prompt.
             failure: failure.filter(|_| matches!(self.template.code, Code::BuiltIn(_))),
         };

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::event;
+use super::json::type_name;
 
 #[derive(Default, Debug, Serialize)]
 pub struct Answer {
@@ -25,6 +26,9 @@ pub struct Answer {
     /// Other output stands around a JSON answer, so that the client sees none.
     #[serde(skip)]
     pub has_buried_json: bool,
+    /// `additionalContext` stands outside `hookSpecificOutput`, where the client ignores it.
+    #[serde(skip)]
+    pub has_misplaced_context: bool,
 }
 
 impl Answer {
@@ -34,7 +38,16 @@ impl Answer {
 
     /// `code` is `None` after a signal.
     pub fn read(event: &str, code: Option<i32>, stdout: &str, stderr: &str) -> Answer {
-        let (stdout, stderr) = (stdout.trim(), stderr.trim());
+        let (stdout, stderr) = (stdout.trim_start_matches('\u{FEFF}').trim(), stderr.trim());
+        // With this first line, a hook sends itself to the background.
+        if stdout
+            .lines()
+            .next()
+            .and_then(|line| serde_json::from_str::<Value>(line).ok())
+            .is_some_and(|it| it["async"] == true)
+        {
+            return Answer::failed("sent itself to the background, so its answer does not count");
+        }
         let parsed = serde_json::from_str::<Value>(stdout).ok().filter(Value::is_object);
         let has_buried_json = parsed.is_none() && stdout.lines().any(is_json_answer);
         let mut answer = match &parsed {
@@ -61,7 +74,14 @@ impl Answer {
     fn from_json(event: &str, json: &Value) -> Answer {
         let text = |value: &Value| value.as_str().map(str::to_owned);
         let specific = &json["hookSpecificOutput"];
-        if !specific.is_null() && specific["hookEventName"] != event {
+        let texts =
+            ["reason", "stopReason", "systemMessage"].map(|key| (key, json.get(key).is_none_or(Value::is_string)));
+        let flags = ["continue", "suppressOutput"].map(|key| (key, json.get(key).is_none_or(Value::is_boolean)));
+        if let Some((key, _)) = texts.into_iter().chain(flags).find(|(_, is_right)| !is_right) {
+            return Answer::failed(format!("gave `{key}` {}, which voids its whole answer", type_name(&json[key])));
+        }
+        let names_other_event = !specific.is_null() && specific["hookEventName"] != event;
+        if names_other_event && (json["decision"] != "block" || specific["hookEventName"].is_null()) {
             return Answer::failed(format!(
                 "answered without `\"hookEventName\": \"{event}\"` in `hookSpecificOutput`"
             ));
@@ -80,6 +100,7 @@ impl Answer {
             notice: text(&json["systemMessage"]).or(reason.filter(|_| permission.as_deref() == Some("ask"))),
             permission: permission.filter(|_| !blocks),
             context: text(&specific["additionalContext"]),
+            has_misplaced_context: json.get("additionalContext").is_some(),
             updated_input: specific.get("updatedInput").cloned(),
             updated_output: specific.get("updatedToolOutput").cloned(),
             ..Answer::default()

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use super::{event, json};
 
+/// How the ID of a made-up session starts.
+pub const REHEARSAL_SESSION: &str = "00000000-0000-4000-8000-";
+
 /// The fields that built-in hooks read. One that the event lacks is empty.
 #[derive(Deserialize, Default, Debug)]
 #[serde(default)]
@@ -63,6 +66,11 @@ impl Payload {
     /// Whether the client wrote this prompt itself, to report on a background command or a subagent.
     pub fn is_task_notification(&self) -> bool {
         self.prompt().starts_with("<task-notification>")
+    }
+
+    /// Whether `hookctl test` or the probe sent it.
+    pub fn is_rehearsal(&self) -> bool {
+        self.session_id.starts_with(REHEARSAL_SESSION)
     }
 
     /// The file that the tool call reads or changes.

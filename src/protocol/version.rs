@@ -9,6 +9,9 @@ pub type Version = [u32; 3];
 /// The first release seen to send no changes of `.env` and key files.
 pub const SPARES_SECRET_STORES: Version = [2, 1, 358];
 
+/// The first release seen to ask the API for a token count only past about 50 KB of a file.
+pub const COUNTS_ONLY_LARGER_FILES: Version = [2, 1, 358];
+
 /// Fields of a handler, each with the last release seen to ignore it.
 pub const FIELDS_IGNORED_UP_TO: [(&str, Version); 2] = [("args", [2, 1, 138]), ("onFailure", [2, 1, 240])];
 

@@ -64,7 +64,11 @@ fn meets(condition: &str, payload: &Value, places: &Places) -> bool {
                 .map_or((pattern, ""), |start| (start, "( .*)?"));
             let wildcard =
                 format!("^{}{}$", pattern.0.split('*').map(regress::escape).collect::<Vec<_>>().join(".*"), pattern.1);
-            let Ok(commands) = shell::analyze(line, &shell::Context::default()) else { return true };
+            // The client runs the hook wherever it cannot tell what a line does.
+            let is_compound = line.split_whitespace().any(|word| matches!(word, "do" | "then" | "esac"));
+            let Some(commands) = shell::analyze(line, &shell::Context::default()).ok().filter(|_| !is_compound) else {
+                return true;
+            };
             let text =
                 |command: &shell::Command| command.words.iter().map(|word| &*word.raw).collect::<Vec<_>>().join(" ");
             commands.iter().any(|command| Matcher::parse(&wildcard).matches(&text(command)))
@@ -128,7 +132,9 @@ fn command(hook: &Hook, places: &Places) -> Option<Command> {
 
 fn run_one<'s, 'h>(hook: &'h Hook<'s>, command: &mut Command, input: &str) -> Run<'s, 'h> {
     let (handler, started) = (&hook.handler, Instant::now());
-    let mut answer = match process::run(command, input.as_bytes(), handler.timeout()) {
+    let refusal =
+        hook.lacks_its_plugin().then(|| Err(std::io::Error::other("it names a plugin's folder, but is no plugin's")));
+    let mut answer = match refusal.unwrap_or_else(|| process::run(command, input.as_bytes(), handler.timeout())) {
         Err(error) => Answer::failed(format!("could not be started: {error}")),
         Ok(None) => Answer::failed(format!("timed out after {} s", handler.timeout().as_secs_f32())),
         Ok(Some(output)) => Answer::read(

@@ -3,12 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use crate::protocol::event::{self, Subject};
+use crate::protocol::payload::REHEARSAL_SESSION;
 use crate::settings::Places;
 
 /// A payload for `event`. `given` holds the fields that the user chose.
 pub fn payload(event: &str, given: Map<String, Value>, places: &Places) -> Value {
-    let session =
-        format!("00000000-0000-4000-8000-{:012x}", jiff::Timestamp::now().as_microsecond() & 0xFFFF_FFFF_FFFF);
+    let session = format!("{REHEARSAL_SESSION}{:012x}", jiff::Timestamp::now().as_microsecond() & 0xFFFF_FFFF_FFFF);
     let mut payload = json!({
         "session_id": session,
         "transcript_path": places.transcripts().join(format!("{session}.jsonl")).to_string_lossy(),

@@ -100,6 +100,11 @@ pub fn unpark(plan: &mut Plan, settings: &Path, chosen: impl Fn(&Handler) -> boo
             let own = checksum(&parked.handler);
             let later: Vec<_> = parked.order.iter().skip_while(|sum| **sum != own).collect();
             let present = checksums(&groups[index]);
+            let copies = |sums: &[u32]| sums.iter().filter(|sum| **sum == own).count();
+            // Something else, such as `git checkout`, has brought it back already.
+            if copies(&present) >= copies(&parked.order) {
+                return Ok(Vec::new());
+            }
             let place = present.iter().position(|sum| later.contains(&sum)).unwrap_or(present.len());
             let handlers = PointerBuf::from_tokens(["hooks", &parked.event, &index.to_string(), "hooks"]);
             Ok(vec![edit::add(child(&handlers, place), parked.handler.clone())])

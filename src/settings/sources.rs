@@ -138,6 +138,13 @@ pub struct Hook<'a> {
     pub state: State,
 }
 
+impl Hook<'_> {
+    /// The client refuses to start a command that names a plugin's folder and belongs to no plugin.
+    pub fn lacks_its_plugin(&self) -> bool {
+        self.handler.action().contains("${CLAUDE_PLUGIN_ROOT}") && !matches!(self.source.origin, Origin::Plugin { .. })
+    }
+}
+
 /// Settings files from the weakest to the strongest, then the files of enabled plugins.
 pub struct Sources(pub Vec<Source>);
 

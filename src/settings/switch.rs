@@ -70,8 +70,15 @@ struct Earlier {
     files: BTreeMap<PathBuf, Vec<Value>>,
 }
 
-fn notes_file() -> Result<PathBuf> {
-    Ok(Places::state()?.join("switch.json"))
+/// The file of the notes, if it can be written, and what it says.
+fn read_notes(plan: &mut Plan, unwritable: &[PathBuf]) -> (Option<PathBuf>, Earlier) {
+    let path = Places::state().ok().map(|state| state.join("switch.json"));
+    let earlier = path.as_ref().and_then(|path| plan.read_private(path).ok()).unwrap_or_default();
+    (path.filter(|path| can_write(plan, path, unwritable)), earlier)
+}
+
+fn can_write(plan: &mut Plan, path: &Path, unwritable: &[PathBuf]) -> bool {
+    plan.file(path).is_ok_and(|file| !unwritable.contains(&file.path))
 }
 
 fn set(plan: &mut Plan, path: &Path, value: Option<Value>) -> Result<()> {
@@ -89,8 +96,7 @@ fn set(plan: &mut Plan, path: &Path, value: Option<Value>) -> Result<()> {
 /// Plans `disable-all`. It does what it can: a file that cannot be edited, or is in `unwritable`, becomes a note.
 pub fn plan_off(places: &Places, scope: Option<Scope>, unwritable: &[PathBuf]) -> Result<Plan> {
     let mut plan = Plan::default();
-    let notes = notes_file().ok().filter(|path| plan.file(path).is_ok_and(|file| !unwritable.contains(&file.path)));
-    let mut earlier: Earlier = notes.as_ref().and_then(|path| plan.read_private(path).ok()).unwrap_or_default();
+    let (notes, mut earlier) = read_notes(&mut plan, unwritable);
     let first = scope.unwrap_or(Scope::User);
     let mut candidates = vec![(first, places.target(first)?)];
     candidates.extend(places.folders(Scope::Local).into_iter().rev().map(|folder| (Scope::Local, folder)));
@@ -128,10 +134,9 @@ pub fn plan_off(places: &Places, scope: Option<Scope>, unwritable: &[PathBuf]) -
 }
 
 /// Plans `enable-all`: puts back what `disable-all` found, or else takes out a `true` that was set by hand.
-pub fn plan_on(places: &Places, scope: Option<Scope>) -> Result<Plan> {
+pub fn plan_on(places: &Places, scope: Option<Scope>, unwritable: &[PathBuf]) -> Result<Plan> {
     let mut plan = Plan::default();
-    let notes = notes_file()?;
-    let mut earlier: Earlier = plan.read_private(&notes).unwrap_or_default();
+    let (notes, mut earlier) = read_notes(&mut plan, unwritable);
     let files_of = |scope: Scope| places.folders(scope).into_iter().map(move |folder| scope.settings_file(&folder));
     let asked: Vec<PathBuf> =
         scope.map_or(vec![Scope::User, Scope::Local], |it| vec![it]).into_iter().flat_map(files_of).collect();
@@ -142,6 +147,7 @@ pub fn plan_on(places: &Places, scope: Option<Scope>) -> Result<Plan> {
     }
     for (path, mut value) in targets {
         match plan.document(&path) {
+            Ok(_) if !can_write(&mut plan, &path, unwritable) => drop(earlier.files.insert(path, value)),
             Ok(document) if document.value[KEY] == true => {
                 set(&mut plan, &path, value.pop())?;
                 plan.prefer_earlier_bytes(&path)?;
@@ -158,6 +164,8 @@ pub fn plan_on(places: &Places, scope: Option<Scope>) -> Result<Plan> {
         set(&mut plan, &Scope::Local.settings_file(&folder), Some(false.into()))?;
         plan.keep_local_files_out_of_git(&folder)?;
     }
-    plan.write_private(&notes, Some(&earlier).filter(|earlier| !earlier.files.is_empty()))?;
+    if let Some(path) = notes {
+        plan.write_private(&path, Some(&earlier).filter(|earlier| !earlier.files.is_empty()))?;
+    }
     Ok(plan)
 }

@@ -112,6 +112,13 @@ fn the_clients_own_folder_can_be_moved() {
     sandbox.add("secret-guard --set patterns=xyzzy");
     assert!(sandbox.root.join("config/hookctl/secret-guard.toml").exists() && !sandbox.path("~/.claude").exists());
     assert_eq!(sandbox.fire_prompt("secret-guard", "xyzzy")["decision"], "block");
+
+    std::fs::rename(sandbox.root.join("config"), sandbox.root.join("moved")).unwrap();
+    sandbox.set("CLAUDE_CONFIG_DIR", sandbox.root.join("moved"));
+    assert!(sandbox.fire_prompt("secret-guard", "xyzzy")["reason"].as_str().unwrap().contains("is gone"));
+    sandbox.hookctl("doctor").exits(1).says("is gone");
+    sandbox.add("secret-guard");
+    sandbox.hookctl("doctor --strict").exits(0);
 }
 
 #[test]

@@ -53,4 +53,9 @@ fn a_hook_comes_back_after_its_group_was_deleted_and_never_enters_git() {
     assert_eq!(sandbox.sh("git status --porcelain").stdout, "");
     sandbox.hookctl(&format!("enable {id} --yes")).exits(0);
     assert_eq!(sandbox.read_json(PROJECT), settings);
+
+    sandbox.hookctl(&format!("disable {id} --yes")).exits(0);
+    sandbox.write_json(PROJECT, &settings);
+    sandbox.hookctl(&format!("enable {id} --yes")).exits(0);
+    assert_eq!((sandbox.read_json(PROJECT), listed(&sandbox).len()), (settings, 1));
 }

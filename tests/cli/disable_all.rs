@@ -47,6 +47,7 @@ fn it_works_without_history_or_lock() {
     sandbox.write("~/.claude/hookctl/secret-guard.toml", "not toml");
     sandbox.hookctl("disable-all").exits(0);
     assert_eq!(sandbox.read_json(USER)["disableAllHooks"], true);
+    sandbox.hookctl("enable-all").exits(0).says("on again");
 }
 
 #[test]

@@ -134,6 +134,10 @@ fn scripts() {
         ("a.sh", "#!/bin/sh\nif grep -q key; then\n  echo 'Blocked' >&2\n  exit 1\nfi\n", "warning:exit-1"),
         ("a.py", "#!/usr/bin/env python3\ntry:\n    main()\nexcept OSError:\n    sys.exit(1)\n", ""),
         ("a.py", "#!/usr/bin/env python3\ntext = os.environ.get('CLAUDE_USER_PROMPT')\n", "warning:unset-variable"),
+        ("a.py", "#!/usr/bin/env python3\nimport sys\nsys.exit(2)\n", "error:always-blocks"),
+        ("a.py", "#!/usr/bin/env python3\nd = json.load(sys.stdin)\nf.write(json.dumps(d))\n", "warning:logs-prompts"),
+        ("a.py", "#!/usr/bin/env python3\nd = json.load(sys.stdin)\nf.write(d['cwd'])\n", ""),
+        ("a.sh", "#!/bin/sh\np=$(jq -r .prompt); echo \"$p\" >> log\n", "warning:logs-prompts"),
         ("a.py", "#!/usr/bin/env python3\nlog.write(event['prompt'])\n", "warning:logs-prompts"),
         ("a.py", "#!/usr/bin/env python3\nlog.write(str(len(event['prompt'])))\n", ""),
     ];

@@ -37,7 +37,10 @@ fn other_commands_treat_it_like_a_built_in() {
     sandbox.hookctl("test mine --prompt 'halt now'").exits(0).says("Blocked");
     assert_eq!(diagnosis(&sandbox), "");
     sandbox.sh("chmod -x mine/hook.sh").exits(0);
-    assert_eq!(diagnosis(&sandbox), "error:broken-install");
+    assert_eq!(diagnosis(&sandbox), "error:not-executable");
+    sandbox.write_script("mine/hook.sh", "#!/bin/sh\nif true; then\n");
+    sandbox.hookctl("doctor").exits(1).says("blocks every prompt");
+    sandbox.hookctl("add ./mine --yes").exits(1).says("syntax error");
     sandbox.hookctl("remove mine --yes").exits(0);
     assert!(!sandbox.path(PROJECT).exists() && sandbox.path("mine/hook.sh").exists());
 }
@@ -46,7 +49,7 @@ fn other_commands_treat_it_like_a_built_in() {
 fn a_failing_script_blocks_only_if_it_is_a_guard() {
     let sandbox = Sandbox::new();
     sandbox.hookctl("new mine --yes").exits(0);
-    sandbox.write_script("mine/hook.sh", "#!/bin/sh\ntouch ran\necho oops >&2\nexit 1\n");
+    sandbox.write_script("mine/hook.sh", "#!/bin/sh\ntouch ran\necho oops >&2\nexit $((2 + 1))\n");
     sandbox.add("./mine");
     assert!(!sandbox.path("ran").exists());
     let answer = sandbox.fire_prompt("mine", "hello");

@@ -52,6 +52,11 @@ fn it_calls_a_hook_a_lockout_exactly_when_the_client_is_locked_out() {
         command(r#"echo '{"decision": "block"}'"#),
         command("grep -q password && exit 2"),
         command("no-such-program"),
+        command("python3 ${CLAUDE_PLUGIN_ROOT}/a.py"),
+        command("date >> ~/logs/x.log"),
+        command("date >> ~/x.log"),
+        command("cd /nope && true"),
+        command("set -o pipefail; true"),
         fail_closed("no-such-program"),
         fail_closed("exit 1"),
         with(command("exit 2"), json!({"async": true})),
@@ -146,7 +151,7 @@ fn a_client_that_is_too_old_for_a_field() {
 fn add_refuses_a_matcher_that_cannot_match_and_warns_of_the_rest() {
     let sandbox = Sandbox::new();
     sandbox.hookctl("add --event PreToolUse --matcher bash --command true --yes").exits(2).says("write `Bash`");
-    sandbox.add("--event Stop --command no-such-program").says("is not on PATH").says("inactive");
+    sandbox.add("--event Stop --command no-such-program").says("is not on PATH").says("will not work");
 }
 
 #[test]

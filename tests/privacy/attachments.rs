@@ -48,6 +48,9 @@ fn mentions_are_read_as_the_client_reads_them() {
         "@{}#L1-L1",
         "@\"{}#L1\"",
         "@@{}",
+        "@nope/../{}",
+        "@\" {} \"",
+        "@{}\u{FEFF}more",
         "@{}/",
         "```\n@{}\n```",
     ];
@@ -92,6 +95,49 @@ fn a_file_that_a_command_or_a_skill_mentions() {
     }
     closes(&sandbox, &client, |client| client.with_tools(&[("Skill", json!({"skill": "audit"}))]))
         .sends("denied this call");
+}
+
+#[test]
+fn commands_and_skills_in_their_rarer_places() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write(".claude/commands/boxed/SKILL.md", "Check @.env");
+    sandbox.write(".claude/commands/named.md", "---\narguments: [file]\n---\nUse @$file");
+    for prompt in ["/boxed", "/named .env"] {
+        closes(&sandbox, &client, |client| client.prompt(prompt));
+    }
+    sandbox.write(".claude/skills/folder/SKILL.md", "---\nname: deploy\ndescription: deploys\n---\nUse @.env");
+    sandbox.write("web/.claude/skills/nested/SKILL.md", format!("---\ndescription: builds\n---\nUse {}", token(1)));
+    sandbox.write("web/page.txt", "plain");
+    for skill in ["deploy", "nested"] {
+        closes(&sandbox, &client, |client| {
+            client.with_tools(&[read(&sandbox, "web/page.txt"), ("Skill", json!({"skill": skill}))])
+        });
+    }
+    sandbox.write(".claude/agents/helper.md", format!("---\nname: helper\ndescription: helps\n---\nUse {}", token(1)));
+    let agent = json!({"description": "look", "prompt": "look", "subagent_type": "helper", "run_in_background": false});
+    closes(&sandbox, &client, |client| client.with_tools(&[("Agent", agent.clone())]));
+    sandbox.write(".claude/skills/loud/SKILL.md", format!("---\ndescription: uses {}\n---\n", token(1)));
+    closes(&sandbox, &client, |client| client.prompt("hello")).shows("SKILL.md:2");
+}
+
+#[test]
+fn the_names_in_a_mentioned_folder() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write(format!("keys/{}", token(1)), "");
+    closes(&sandbox, &client, |client| client.prompt("see @keys"));
+}
+
+#[test]
+fn imports_are_read_as_the_client_reads_them() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write("a.md", token(1));
+    for text in ["a ` b @a.md", "````\n```\n````\n@a.md", "```x``` y\n@a.md", "**see**@a.md"] {
+        sandbox.write("CLAUDE.md", text);
+        closes(&sandbox, &client, |client| client.prompt("hello"));
+    }
 }
 
 #[test]
@@ -187,7 +233,7 @@ fn a_change_to_a_file_that_the_model_edited() {
 
     // This client keeps the changes of `.env` to itself, so the turn need not halt.
     let edit = ("Edit", json!({"file_path": sandbox.path(".env"), "old_string": "=80", "new_string": "=81"}));
-    let tools = [read(&sandbox, ".env"), edit, bash("sleep 0.1; echo A=1 >> .env; echo $((6*7))y")];
+    let tools = [read(&sandbox, ".env"), edit, bash("sleep 1; echo A=1 >> .env; echo $((6*7))y")];
     client.with_tools(&tools).withholds(&token(1)).sends("42y");
 
     // Far from any finding, a change goes through.

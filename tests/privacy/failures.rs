@@ -95,6 +95,16 @@ fn an_error_that_cannot_be_redacted_stops_the_conversation() {
 }
 
 #[test]
+fn a_conversation_is_stopped_even_where_hookctl_cannot_keep_notes() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("secret-guard");
+    sandbox.write("~/.local/state/hookctl/conversations", "a file where the folder should be");
+    client.with_tools(&[bash("exec cat .env missing")]).withholds(&token(1));
+    client.run("go on", &[], &["--continue"]).withholds(&token(1)).shows("/clear");
+}
+
+#[test]
 fn adding_again_upgrades_an_installation_that_knew_only_prompts() {
     let sandbox = Sandbox::new();
     let old = json!([{"hooks": [{"type": "command", "command": "hookctl run secret-guard --scope user"}]}]);

@@ -31,6 +31,18 @@ fn read_grep_and_bash() {
 }
 
 #[test]
+fn the_token_count_of_a_large_read() {
+    for (version, lines) in [(hookctl::protocol::CLIENT_VERSION, 3500), ("2.1.138", 1800)] {
+        let sandbox = Sandbox::new();
+        let Some(client) = Client::of_version(&sandbox, version) else { return };
+        let path = sandbox.write("big.log", format!("key {}\n{}", token(1), "request 1 is ok\n".repeat(lines)));
+        closes(&sandbox, &client, |client| client.with_tools(&[read(&sandbox, "big.log")])).sends("in parts of about");
+        let part = ("Read", json!({"file_path": path, "offset": 1, "limit": 700}));
+        client.with_tools(&[part]).withholds(&token(1)).sends("key [REDACTED:");
+    }
+}
+
+#[test]
 fn an_mcp_result() {
     let mut sandbox = Sandbox::new();
     add_mcp_server(&mut sandbox);
@@ -72,6 +84,12 @@ fn a_placeholder_that_cannot_be_put_back_is_denied() {
         ("Write", json!({"file_path": env, "content": "GITHUB=[REDACTED]"})),
         ("Edit", json!({"file_path": env, "old_string": "PORT=80", "new_string": redacted})),
         ("Bash", json!({"command": format!("cat > .env <<EOF\n{redacted}EOF")})),
+        (
+            "Bash",
+            json!({"command": format!("sed -i 's/x/{}/' .env", redacted.replace('[', "\\[").replace(']', "\\]"))}),
+        ),
+        ("Bash", json!({"command": "echo 'GITHUB=[REDACTED:github-token]' > .env"})),
+        ("Write", json!({"file_path": env, "content": redacted.replace(['[', ']'], "")})),
         ("mcp__files__write", json!({"edits": [{"text": redacted}]})),
     ];
     for (tool, input) in denied {

@@ -1,7 +1,8 @@
-use crate::doctor::finding::Failure;
+use crate::doctor::finding::{Failure, Place};
 use crate::doctor::script::has_word;
 use crate::doctor::{Check, Exam, Finding};
 use crate::protocol::event;
+use crate::settings::Hook;
 use crate::shell::{self, Command, Context};
 
 pub const CHECK: Check = Check {
@@ -15,9 +16,14 @@ pub const CHECK: Check = Check {
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
-    for (hook, code) in
-        exam.code().filter(|(hook, _)| hook.handler.event == event::PROMPT_SUBMIT && !hook.handler.is_async())
-    {
+    for (hook, code) in exam.code().filter(|(hook, _)| {
+        matches!(hook.handler.event, event::PROMPT_SUBMIT | event::STOP) && !hook.handler.is_async()
+    }) {
+        // In Python, a line that is not indented is under no condition.
+        let first_exit = (1..).zip(code.text().lines()).find(|(_, line)| line.contains("exit("));
+        if let Some((number, _)) = first_exit.filter(|(_, line)| matches!(line.trim_end(), "sys.exit(2)" | "exit(2)")) {
+            findings.push(finding(hook, code.place(hook, number)));
+        }
         let has_branch = |line: &str| {
             line.contains(['|', '&', '[']) && !line.ends_with(">&2") && !line.contains(">&2;")
                 || ["if", "case", "while", "for", "trap", "set"].iter().any(|it| has_word(line, it))
@@ -32,16 +38,15 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         if let Some(command) =
             until_exit.find(|command| blocks(command, hook.handler.blocks_on_failure(), commands.len() == 1))
         {
-            let finding = Finding::of_failure(
-                hook,
-                code.place(hook, command.line),
-                "nothing decides whether this blocks",
-                Failure::Blocks,
-            );
-            findings.push(finding.advise("put it under a condition, or `hookctl disable` the hook"));
+            findings.push(finding(hook, code.place(hook, command.line)));
         }
     }
     findings
+}
+
+fn finding<'a>(hook: &Hook, place: Place<'a>) -> Finding<'a> {
+    let finding = Finding::of_failure(hook, place, "nothing decides whether this blocks", Failure::Blocks);
+    finding.advise("put it under a condition, or `hookctl disable` the hook")
 }
 
 fn blocks(command: &Command, on_any_failure: bool, is_alone: bool) -> bool {

@@ -1,7 +1,10 @@
 use std::collections::HashMap;
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use crate::doctor::finding::{Failure, Place};
 use crate::doctor::{Check, Exam, Finding};
+use crate::process;
 use crate::settings::{Hook, Scope};
 use crate::shell::{self, Command, Context, Dialect, is_listed};
 
@@ -16,6 +19,12 @@ pub const CHECK: Check = Check {
 
 /// What is used, on which line, and whether the shell gives up at once.
 type Bashism = (String, usize, bool);
+
+/// Newer releases of dash have it; older ones exit on it.
+static HAS_PIPEFAIL: LazyLock<bool> = LazyLock::new(|| {
+    let answer = process::run(&mut process::shell("set -o pipefail"), b"", Duration::from_secs(2));
+    answer.is_ok_and(|output| output.is_some_and(|output| output.status.success()))
+});
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
@@ -80,6 +89,9 @@ fn in_commands(text: &str, commands: &[Command]) -> Option<Bashism> {
                 program
             }
             "[" | "test" if command.arguments().iter().any(|word| &*word.raw == "==") => "==",
+            "set" if command.arguments().iter().any(|word| word.text == "pipefail") && !*HAS_PIPEFAIL => {
+                "set -o pipefail"
+            }
             // A plain sh reads `a &> b` as `a &` and then a lone `> b`.
             "" if command.words.is_empty()
                 && !command.redirects.is_empty()
@@ -89,6 +101,6 @@ fn in_commands(text: &str, commands: &[Command]) -> Option<Bashism> {
             }
             _ => return None,
         };
-        Some((format!("`{what}`"), command.line, false))
+        Some((format!("`{what}`"), command.line, what.starts_with("set")))
     })
 }

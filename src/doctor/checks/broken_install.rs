@@ -38,6 +38,11 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, entry: &Entry) -> Option<Finding<'a
         _ if !is_there => {
             (Place::of(hook), "`hookctl` is not on PATH".to_owned(), format!("install it: {HOW_TO_INSTALL}"))
         }
+        _ if !folder.is_dir() => (
+            Place::of(hook),
+            format!("{} is gone", folder.display()),
+            format!("run `hookctl add {name} --scope {scope}`"),
+        ),
         Err(error) => (
             Place::of(hook),
             format!("{error:#}"),

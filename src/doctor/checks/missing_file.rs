@@ -1,7 +1,9 @@
+use std::path::PathBuf;
+
 use crate::catalog::program::is_versioned;
 use crate::doctor::finding::Place;
 use crate::doctor::{Check, Exam, Finding};
-use crate::shell::Dialect;
+use crate::shell::{self, Command, Dialect, RedirectKind};
 
 pub const CHECK: Check = Check {
     name: "missing-file",
@@ -28,16 +30,25 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         {
             continue;
         }
-        let exits_2 = interpreter.is_some_and(|name| {
-            name.starts_with("python")
-                || matches!(name, "perl" | "uv" | "dash")
-                || matches!(name, "sh" | ".") && exam.dialect == Dialect::Posix
-        });
+        // Node and its kin try endings of their own.
+        let tries_endings =
+            path.extension().is_none() && matches!(interpreter, Some("node" | "bun" | "tsx" | "ts-node"));
+        if tries_endings && ["js", "ts"].iter().any(|ending| path.with_extension(ending).exists()) {
+            continue;
+        }
+        let exits_2 = !hook.lacks_its_plugin()
+            && interpreter.is_some_and(|name| {
+                name.starts_with("python")
+                    || matches!(name, "perl" | "uv" | "dash")
+                    || matches!(name, "sh" | ".") && exam.dialect == Dialect::Posix
+            });
         let (problem, advice) = if hook.handler.args().is_some() && used.word.text.starts_with(['~', '$']) {
             (
                 format!("`{}` is not expanded, since with `args` there is no shell", used.word.text),
                 "write the full path or ${CLAUDE_PROJECT_DIR}, or drop `args`",
             )
+        } else if used.word.raw.contains("CLAUDE_PLUGIN_ROOT") && hook.source.origin.name() != "plugin" {
+            ("`CLAUDE_PLUGIN_ROOT` is set only for a plugin's hooks".to_owned(), "write the script's own path")
         } else if file.is_some() {
             (format!("{} is a folder", path.display()), "name the program in it")
         } else if used.word.raw.contains('\\') && !used.word.text.contains('\\') {
@@ -54,5 +65,36 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         };
         findings.push(Finding::of_failure(hook, Place::of(hook), problem, used.failure(exits_2)).advise(advice));
     }
+    for (hook, line) in exam.lines().filter(|(_, line)| !line.commands.iter().any(|it| it.program() == "mkdir")) {
+        let mut needed = line
+            .commands
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| folders_needed(it).map(move |folder| (index, folder)));
+        let Some((index, folder)) = needed.find(|(_, folder)| shell::is_known(folder) && exam.file(folder).is_none())
+        else {
+            continue;
+        };
+        let failure = line.failure_of(
+            index,
+            hook.handler.text("command"),
+            exam.dialect == Dialect::Posix && line.commands[index].parent.is_none(),
+        );
+        let finding = Finding::of_failure(
+            hook,
+            Place::of(hook),
+            format!("the folder {} does not exist", folder.display()),
+            failure,
+        );
+        findings.push(finding.advise("create it, or correct the path"));
+    }
     findings
+}
+
+/// The folder that a command changes to, and those that its output is redirected into.
+fn folders_needed(command: &Command) -> impl Iterator<Item = PathBuf> {
+    let entered = command.arguments().first().filter(|word| command.program() == "cd" && !word.text.starts_with('-'));
+    let written = command.redirects.iter().filter(|it| matches!(it.kind, RedirectKind::Write | RedirectKind::Append));
+    let parents = written.filter_map(|it| Some(command.path(it.target.value()?).parent()?.to_owned()));
+    entered.map(|word| command.path(&word.text)).into_iter().chain(parents).filter(|_| !command.is_remote)
 }

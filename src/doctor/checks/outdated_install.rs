@@ -4,6 +4,7 @@ use crate::doctor::finding::Place;
 use crate::doctor::{Check, Exam, Finding};
 use crate::hooks::{Setup, Template};
 use crate::settings::Hook;
+use crate::settings::places::same_file;
 
 pub const CHECK: Check = Check {
     name: "outdated-install",
@@ -36,6 +37,9 @@ fn difference(exam: &Exam, first: &Hook, entry: &Entry) -> Option<String> {
     let setup = Setup::read(&template, scope, exam.places, first.source.folder()).ok()?;
     if scope != entry.scope {
         return Some(format!("it stands in {scope} scope, but reads the options of {} scope", entry.scope));
+    }
+    if let Some(config) = entry.config.as_ref().filter(|config| !same_file(config.as_ref(), first.source.folder())) {
+        return Some(format!("it reads its options from {config}"));
     }
     let installed: Vec<_> = exam
         .entries()

@@ -52,7 +52,6 @@ pub fn track(conversation: &Conversation, payload: &Payload) {
     };
     let text = match payload.tool_name.as_str() {
         "Read" => return conversation.forget(&note),
-        _ if is_exempt(&path, payload) => return,
         "Write" => payload.tool_argument("content").map(str::to_owned),
         "Edit" | "MultiEdit" => edited().or_else(|| file_scan::read(&path, ATTACHMENT_LIMIT)),
         _ => None,
@@ -88,8 +87,11 @@ pub fn leaks(guard: &Guard, conversation: &Conversation, payload: &Payload, sett
         let sent: Vec<_> =
             hunks.iter().flatten().map(|part| part.new_range().start + 1..=part.new_range().end).collect();
         let is_sent = |lines: &_| sent.iter().any(|range| !range.is_empty() && file_scan::overlap(range, lines));
-        let found =
-            if sent.is_empty() { Vec::new() } else { guard.leaks(&known.path, &text, |_, lines| is_sent(&lines)) };
+        let found = if sent.is_empty() || is_exempt(&known.path, payload) {
+            Vec::new()
+        } else {
+            guard.leaks(&known.path, &text, |_, lines| is_sent(&lines))
+        };
         if found.is_empty() || settles {
             remember(conversation, &note, &Known { path: known.path, modified, line_checksums });
         }

@@ -1,12 +1,14 @@
 //! Searching a file that the client is about to send.
 
-use std::fmt;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use super::Guard;
 use crate::detect::{self, Finding};
-use crate::files;
+use crate::settings::Places;
+use crate::{files, shell};
 
 /// The client attaches no larger file to a prompt, and tracks no larger file's changes.
 pub const ATTACHMENT_LIMIT: u64 = 256 * 1024;
@@ -31,6 +33,11 @@ pub fn read(path: &Path, limit: u64) -> Option<String> {
 }
 
 impl Guard {
+    /// Those that are worth stopping all work for.
+    pub fn grave_leaks(&self, path: &Path, text: &str) -> Vec<Leak> {
+        self.leaks(path, text, |finding, _| (self.kind.is_grave)(finding))
+    }
+
     /// The findings in `text`, the contents of `path`, that `counts` accepts by themselves and by their lines.
     pub fn leaks(
         &self,
@@ -54,6 +61,39 @@ impl Guard {
             })
         };
         findings.into_iter().filter_map(leak).collect()
+    }
+}
+
+/// Finds the files that a text names from one folder. Most such names are handles in a paste, and lead nowhere.
+pub struct Finder<'a> {
+    folder: &'a Path,
+    places: &'a Places,
+    pub misses: usize,
+    /// The folder's names in lower case, once so many were missing that asking for each would be slow.
+    names: Option<HashSet<String>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(folder: &'a Path, places: &'a Places) -> Self {
+        Finder { folder, places, misses: 0, names: None }
+    }
+
+    pub fn find(&mut self, name: &str) -> Option<PathBuf> {
+        let first = name.split('/').next().filter(|first| !matches!(*first, "" | "." | "~") && !name.contains(".."));
+        if first.zip(self.names.as_ref()).is_some_and(|(first, names)| !names.contains(&first.to_lowercase())) {
+            return None;
+        }
+        // As the client does, `..` is resolved in the text, before any link.
+        let path = shell::normalize(&self.places.expand(name, self.folder));
+        if path.exists() {
+            return Some(path);
+        }
+        self.misses += 1;
+        if self.misses == 256 {
+            let lower = |entry: fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase();
+            self.names = fs::read_dir(self.folder).ok().map(|entries| entries.flatten().map(lower).collect());
+        }
+        None
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use ignore::gitignore::GitignoreBuilder;
+use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 
 use super::Guard;
-use super::file_scan::{self, Leak};
+use super::file_scan::{self, Finder, Leak};
 use crate::files::MEGABYTE;
 use crate::settings::{Places, Sources};
 
@@ -55,7 +56,10 @@ fn in_folders<'a>(folders: impl Iterator<Item = &'a Path>, places: &Places) -> V
 
 /// Also the rules that load only for certain paths, since the model may open one at any time.
 fn rules(claude_folder: &Path) -> Vec<PathBuf> {
-    let folder = claude_folder.join("rules");
+    markdown_files(&claude_folder.join("rules"))
+}
+
+pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
     if !folder.is_dir() {
         return Vec::new();
     }
@@ -73,9 +77,10 @@ fn search(guard: &Guard, mut files: Vec<PathBuf>) -> Vec<Leak> {
         for path in std::mem::take(&mut files) {
             let Some(text) = file_scan::read(&path, SIZE_LIMIT) else { continue };
             if seen.insert(dunce::canonicalize(&path).unwrap_or_else(|_| path.clone())) {
-                leaks.extend(guard.leaks(&path, &text, |finding, _| (guard.kind.is_grave)(finding)));
+                leaks.extend(guard.grave_leaks(&path, &text));
                 let folder = path.parent().unwrap_or(&path);
-                files.extend(imports(&text).iter().map(|import| guard.setup.places.expand(import, folder)));
+                let mut finder = Finder::new(folder, &guard.setup.places);
+                files.extend(imports(&text).iter().filter_map(|import| finder.find(import)));
             }
         }
     }
@@ -88,16 +93,20 @@ fn search(guard: &Guard, mut files: Vec<PathBuf>) -> Vec<Leak> {
 /// `@path` outside code spans and fences.
 fn imports(markdown: &str) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
-    let mut in_fence = false;
-    for line in markdown.lines() {
-        in_fence ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-        for prose in line.split('`').step_by(2).filter(|prose| !in_fence && prose.contains('@')) {
-            for word in prose.replace("\\ ", "\0").split_whitespace() {
-                let Some(target) = word.trim_start_matches(['*', '_', '[', '>']).strip_prefix('@') else { continue };
-                let path = target.split('#').next().unwrap_or_default().replace('\0', " ");
-                paths.insert(path.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_owned());
-                paths.insert(path);
+    let mut in_code = false;
+    for event in TextMergeStream::new(Parser::new(if markdown.contains('@') { markdown } else { "" })) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_code = true,
+            Event::End(TagEnd::CodeBlock) => in_code = false,
+            Event::Text(prose) | Event::Html(prose) if !in_code && !prose.starts_with("<!--") => {
+                let prose = prose.replace("\\ ", "\0");
+                for target in prose.split_whitespace().filter_map(|word| word.strip_prefix('@')) {
+                    let path = target.split('#').next().unwrap_or_default().replace('\0', " ");
+                    paths.insert(path.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_owned());
+                    paths.insert(path);
+                }
             }
+            _ => {}
         }
     }
     paths

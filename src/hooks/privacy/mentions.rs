@@ -1,16 +1,17 @@
 //! `@file` in a prompt: the client attaches the file, and no hook sees it go.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 
-use super::file_scan::{self, ATTACHMENT_LIMIT, Leak};
+use super::file_scan::{self, ATTACHMENT_LIMIT, Finder, Leak};
 use super::{Guard, instruction_files};
 
-/// The most files that one prompt may mention.
+/// The most files that one prompt may mention, and the most paths that must be looked up in vain.
 const MOST_FILES: usize = 1000;
+const MOST_MISSES: usize = 50_000;
 
 #[derive(PartialEq, Eq, Hash, Debug)]
 pub struct Mention<'a> {
@@ -26,10 +27,10 @@ pub fn parse(text: &str) -> impl Iterator<Item = Mention<'_>> {
         // No path is longer, and the search for its end must not be either.
         let rest = &text[at + 1..text.floor_char_boundary(at + 1024)];
         let target = match rest.strip_prefix('"').and_then(|quoted| quoted.split_once('"')) {
-            Some((quoted, _)) => quoted,
+            Some((quoted, _)) => quoted.trim(),
             // A bare mention ends at its last ASCII letter or digit, which drops punctuation and particles.
             None => rest
-                .split(char::is_whitespace)
+                .split(|letter: char| letter.is_whitespace() || letter == '\u{FEFF}')
                 .next()?
                 .trim_end_matches(|it: char| !it.is_ascii_alphanumeric() && it != '_'),
         };
@@ -48,25 +49,26 @@ fn line_range(fragment: &str) -> Option<RangeInclusive<usize>> {
 
 /// What `guard` finds in the files that `text` attaches, and in the instruction files that come along with them.
 pub fn leaks(guard: &Guard, text: &str, cwd: &Path) -> Result<Vec<Leak>> {
-    let mut attached: HashMap<PathBuf, Vec<RangeInclusive<usize>>> = HashMap::new();
-    let mut missing = HashSet::new();
-    for mention in parse(text) {
-        if missing.contains(mention.path) {
-            continue;
-        }
-        match dunce::canonicalize(guard.setup.places.expand(mention.path, cwd)) {
-            Ok(path) => attached.entry(path).or_default().push(mention.lines),
-            Err(_) => drop(missing.insert(mention.path)),
-        }
-        ensure!(attached.len() <= MOST_FILES, "the prompt mentions more than {MOST_FILES} files; mention fewer");
+    let mut ranges_of: IndexMap<&str, Vec<RangeInclusive<usize>>> = IndexMap::new();
+    parse(text).for_each(|mention| ranges_of.entry(mention.path).or_default().push(mention.lines));
+    let mut finder = Finder::new(cwd, &guard.setup.places);
+    let mut attached: Vec<(PathBuf, _)> = Vec::new();
+    for (name, ranges) in ranges_of {
+        attached.extend(finder.find(name).map(|path| (path, ranges)));
+        let is_within_limits = attached.len() <= MOST_FILES && finder.misses <= MOST_MISSES;
+        ensure!(is_within_limits, "the prompt mentions over {MOST_FILES} files, or {MOST_MISSES} paths; mention fewer");
     }
-    let mut attached: Vec<_> = attached.into_iter().collect();
-    attached.sort_by(|one, other| one.0.cmp(&other.0));
     let mut leaks = Vec::new();
     for (path, ranges) in &attached {
-        let text = file_scan::read(path, ATTACHMENT_LIMIT).unwrap_or_default();
+        let text = file_scan::read(path, ATTACHMENT_LIMIT).unwrap_or_else(|| listing(path));
         leaks.extend(guard.leaks(path, &text, |_, lines| ranges.iter().any(|range| file_scan::overlap(range, &lines))));
     }
     leaks.extend(instruction_files::leaks_on_the_way_to(guard, attached.iter().map(|(path, _)| path.as_path())));
     Ok(leaks)
+}
+
+/// Of a folder, the client attaches the first names.
+fn listing(folder: &Path) -> String {
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(1000);
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned() + "\n").collect()
 }

@@ -7,6 +7,7 @@ mod edited_files;
 mod file_scan;
 mod guard;
 pub mod instruction_files;
+mod large_read;
 pub mod mentions;
 mod pii_guard;
 mod placeholder;

@@ -13,7 +13,8 @@ use crate::detect::{self, Finding};
 use crate::files;
 use crate::settings::Places;
 
-pub const OPENING: &str = "[REDACTED";
+pub const MARK: &str = "REDACTED";
+const OPENING: &str = "[REDACTED";
 
 /// What the model is told whenever it is shown placeholders.
 pub const ADVICE: &str = "[hookctl] Each [REDACTED:...] stands for a private value that is intact on disk. \
@@ -65,7 +66,20 @@ pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     text.match_indices(OPENING).filter_map(|(start, _)| {
         let (inside, _) = text[start + OPENING.len()..text.floor_char_boundary(start + 100)].split_once(']')?;
         let (kind, tag) = inside.strip_prefix(':')?.split_once(':')?;
-        let is_whole = tag.len() == 8 && tag.bytes().all(|digit| digit.is_ascii_hexdigit()) && !kind.contains('[');
+        let is_whole = is_tag(tag) && !kind.contains('[');
         is_whole.then(|| Placeholder { range: start..start + OPENING.len() + inside.len() + 1, kind, tag })
     })
+}
+
+/// What is left of placeholders that were escaped or shortened: `REDACTED:kind`, and whether a tag still follows.
+pub fn traces(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.match_indices("REDACTED:").map(|(start, mark)| {
+        let is_inside = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-:".contains(byte);
+        let trace = &text[start..start + mark.len() + text[start + mark.len()..].bytes().take_while(is_inside).count()];
+        (trace, trace.rsplit(':').next().is_some_and(is_tag))
+    })
+}
+
+fn is_tag(text: &str) -> bool {
+    text.len() == 8 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::conversation::{Conversation, HELD, READ_INSTRUCTIONS};
+use super::conversation::{Conversation, READ_INSTRUCTIONS};
 use super::file_scan::{self, Leak};
 use super::guard::{Kind, Reading};
+use super::large_read::NEVER_COUNTED;
 use super::{
     Guard, KINDS, clipboard, custom_command, edited_files, instruction_files, mentions, shell_output, summary,
 };
@@ -25,7 +26,7 @@ pub fn judge(kind: &'static Kind, setup: &Setup, payload: &Payload) -> Result<Ve
         shell_output::screen_only_failures(payload);
     }
     if kind.tag.is_some_and(|tag| leading_tags(text).any(|typed| typed == tag)) {
-        [HELD, READ_INSTRUCTIONS].into_iter().for_each(|note| conversation.forget(note));
+        conversation.release();
         if payload.event == event::PROMPT_SUBMIT {
             edited_files::leaks(&guard, &conversation, payload, true);
         }
@@ -34,7 +35,7 @@ pub fn judge(kind: &'static Kind, setup: &Setup, payload: &Payload) -> Result<Ve
     let findings = guard.detector.find(text);
     let reason = if !findings.is_empty() {
         Some(about_text(&guard, text, &findings, payload, &conversation))
-    } else if let Some(what) = conversation.read(HELD) {
+    } else if let Some(what) = conversation.held() {
         Some(held(kind, &what))
     } else {
         about_files(&Guard::load(kind, setup, Reading::Found)?, text, payload, &conversation)?
@@ -74,15 +75,21 @@ fn about_text(
     // The client has already put these two commands into the conversation, block or no block.
     if payload.event == event::PRE_COMPACT || text.starts_with("/goal ") {
         let what = format!("{found} in the text of a command");
-        let _ = conversation.write(HELD, &what);
+        let _ = conversation.hold(&what);
         return held(guard.kind, &what);
     }
     let mut lines = vec![format!("{name} blocked this prompt, and nothing was sent. It holds {found}.")];
-    lines.push(match guard.setup.options.flag("clipboard").then(|| copy_masked(guard, text)) {
-        Some(Ok(())) => format!("The prompt is on your clipboard with {MASK} in place of each: paste it and send it."),
-        Some(Err(cause)) => format!("Take that out and send it again. No masked copy is on the clipboard: {cause:#}."),
-        None => "Take that out and send it again.".to_owned(),
-    });
+    lines.push(
+        match (guard.setup.options.flag("clipboard") && !payload.is_rehearsal()).then(|| copy_masked(guard, text)) {
+            Some(Ok(())) => {
+                format!("The prompt is on your clipboard with {MASK} in place of each: paste it and send it.")
+            }
+            Some(Err(cause)) => {
+                format!("Take that out and send it again. No masked copy is on the clipboard: {cause:#}.")
+            }
+            None => "Take that out and send it again.".to_owned(),
+        },
+    );
     lines.extend(guard.kind.tag.map(|tag| format!("To send it as it is, start the prompt with {tag}.")));
     lines.extend(how_to_allow(guard, findings.iter().map(|finding| detect::fingerprint(&text[finding.range.clone()]))));
     lines.join("\n")
@@ -127,8 +134,7 @@ fn about_files(guard: &Guard, text: &str, payload: &Payload, conversation: &Conv
     let name = guard.kind.name;
     let blocked = |leaks: &[Leak], what: &str, advice: &str| {
         let mut lines =
-            vec![format!("{name} blocked this prompt, and nothing was sent. {what}: {}.", file_scan::list(leaks))];
-        lines.push(advice.to_owned());
+            vec![format!("{name} blocked this prompt. {what}: {}.", file_scan::list(leaks)), advice.to_owned()];
         lines.extend(guard.kind.tag.map(|tag| format!("To send it anyway, start the prompt with {tag}.")));
         lines.extend(how_to_allow(guard, leaks.iter().map(|leak| leak.fingerprint.clone())));
         lines.push(format!("For test fixtures: {}", guard.how_to_set("allow_paths+=FOLDER/")));
@@ -147,14 +153,16 @@ fn about_files(guard: &Guard, text: &str, payload: &Payload, conversation: &Conv
     if payload.event != event::PRE_COMPACT && !payload.is_task_notification() {
         let leaks = mentions::leaks(guard, text, &payload.cwd)?;
         if !leaks.is_empty() {
-            return Ok(blocked(
-                &leaks,
-                "It would attach",
-                "Name the file without the @, and the model reads a redacted copy.",
-            ));
+            let mut advice = "Name the file without the @, and the model reads a redacted copy.".to_owned();
+            if leaks.iter().any(|leak| leak.path.metadata().is_ok_and(|it| it.len() > NEVER_COUNTED as u64)) {
+                advice += " The client may have sent a file this large to the API already, to count its tokens; \
+                    no hook can stop that, so replace any key in it.";
+            }
+            return Ok(blocked(&leaks, "It would attach", &advice));
         }
     }
-    let leaks = instruction_files::leaks(guard, &payload.transcript_path);
+    let mut leaks = instruction_files::leaks(guard, &payload.transcript_path);
+    leaks.extend(custom_command::leaks_in_listings(guard, conversation));
     if let Some(first) = leaks.first() {
         let _ = conversation.write(READ_INSTRUCTIONS, &stamp(&first.path));
         let advice =

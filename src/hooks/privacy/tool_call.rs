@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::conversation::{Conversation, REDACTED};
 use super::guard::Reading;
-use super::placeholder::{self, OPENING, Placeholders};
-use super::{Guard, custom_command, file_scan, instruction_files, shell_output};
+use super::placeholder::{self, MARK, Placeholders};
+use super::{Guard, custom_command, file_scan, instruction_files, large_read, shell_output};
 use crate::detect;
 use crate::hooks::runner::INPUT_LIMIT;
 use crate::protocol::{Payload, Verdict};
@@ -16,7 +17,6 @@ use crate::ui::MASK;
 
 /// Tools that cannot change a file, so that a placeholder in their arguments does no harm.
 const HARMLESS: &[&str] = &[
-    "Read",
     "Grep",
     "Glob",
     "Agent",
@@ -40,6 +40,8 @@ pub fn judge(guard: &Guard, payload: &Payload) -> Result<Verdict> {
         instruction_files::leaks_on_the_way_to(guard, touched_paths(guard, payload).iter().map(PathBuf::as_path));
     if let ("Skill", Some(skill)) = (tool, payload.tool_argument("skill")) {
         leaks.extend(custom_command::leaks(guard, skill, payload.tool_argument("args").unwrap_or_default(), payload)?);
+    } else if let Some(agent) = payload.tool_argument("subagent_type") {
+        leaks.extend(custom_command::leaks_of_agent(guard, agent));
     } else if tool == "Bash" {
         shell_output::screen_only_failures(payload);
     }
@@ -57,6 +59,7 @@ pub fn judge(guard: &Guard, payload: &Payload) -> Result<Verdict> {
             "{name}: this page is on a private network, and WebFetch hands it to a model before it can be redacted. \
              The output of curl would be redacted."
         ))),
+        "Read" => Ok(large_read::objection(guard, payload).map_or(Verdict::Pass, Verdict::Block)),
         _ if HARMLESS.contains(&tool) => Ok(Verdict::Pass),
         _ => keep_placeholders_off_disk(guard, payload),
     }
@@ -96,7 +99,7 @@ fn is_private_address(url: &str) -> bool {
 
 fn keep_placeholders_off_disk(guard: &Guard, payload: &Payload) -> Result<Verdict> {
     let arguments = payload.tool_input.to_string();
-    if !arguments.contains(OPENING) {
+    if !arguments.contains(MARK) {
         return Ok(Verdict::Pass);
     }
     let path = payload.file_argument().map(|path| guard.setup.places.expand(path, &payload.cwd));
@@ -105,10 +108,15 @@ fn keep_placeholders_off_disk(guard: &Guard, payload: &Payload) -> Result<Verdic
     let literal: HashSet<&str> = placeholder::find(&on_disk).map(|placeholder| placeholder.tag).collect();
     let restored = match (payload.tool_name.as_str(), payload.tool_argument("content"), &path) {
         ("Write", Some(content), Some(path)) => restore(guard, path, content, &on_disk, &literal)?,
-        _ if placeholder::find(&arguments).all(|placeholder| literal.contains(placeholder.tag)) => {
-            return Ok(Verdict::Pass);
+        _ => {
+            // One that has lost its tag looks like anybody's, and counts only once the model has seen ours.
+            let has_seen_ours = Conversation::of(guard.kind, payload).read(REDACTED).is_some();
+            let mut traces = placeholder::traces(&arguments).take(1000);
+            if !traces.any(|(trace, has_tag)| (has_tag || has_seen_ours) && !on_disk.contains(trace)) {
+                return Ok(Verdict::Pass);
+            }
+            None
         }
-        _ => None,
     };
     Ok(match restored {
         Some(content) if payload.tool_argument("content") == Some(&content) => Verdict::Pass,
@@ -137,8 +145,13 @@ fn restore(
 ) -> Result<Option<String>> {
     let placeholders = Placeholders::load()?;
     let findings = detect::find_all(&guard.with_all_others(Reading::Found, Some(path))?, on_disk);
-    let values: HashMap<String, &str> =
-        findings.iter().map(|it| &on_disk[it.range.clone()]).map(|value| (placeholders.tag(value), value)).collect();
+    let mut values: HashMap<String, &str> = HashMap::new();
+    for value in findings.iter().map(|finding| &on_disk[finding.range.clone()]) {
+        // Of two values with one tag, it cannot be told which is meant.
+        if values.insert(placeholders.tag(value), value).is_some_and(|other| other != value) {
+            return Ok(None);
+        }
+    }
     let (mut restored, mut cursor) = (String::new(), 0);
     let keeps_returns = content.contains("\r\n");
     for placeholder in placeholder::find(content).filter(|placeholder| !literal.contains(placeholder.tag)) {
@@ -152,7 +165,7 @@ fn restore(
     }
     restored += &content[cursor..];
     // A placeholder that the model shortened or mistyped, where a value has gone missing.
-    let is_mangled = restored.matches(OPENING).count() > on_disk.matches(OPENING).count()
+    let is_mangled = restored.matches(MARK).count() > on_disk.matches(MARK).count()
         && values.values().any(|value| !restored.contains(value));
     Ok((!is_mangled).then_some(restored))
 }

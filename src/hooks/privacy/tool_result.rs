@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use anyhow::{Result, anyhow};
 
-use super::conversation::{Conversation, HELD};
+use super::conversation::{Conversation, REDACTED};
 use super::guard::Reading;
 use super::placeholder::{self, ADVICE, Placeholders};
 use super::{Guard, edited_files, file_scan, prompt, summary};
@@ -41,6 +41,7 @@ pub fn redact(guard: Guard, payload: &Payload) -> Result<Verdict> {
         return Ok(Verdict::Pass);
     }
     placeholders.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+    let _ = Conversation::of(guard.kind, payload).write(REDACTED, "");
     // Of an edit the model is told little more than that it worked, so there is nothing to report.
     let reports = !matches!(payload.tool_name.as_str(), "Write" | "Edit" | "MultiEdit");
     Ok(Verdict::ReplaceOutput {
@@ -59,12 +60,13 @@ pub fn judge_failure(guard: &Guard, payload: &Payload) -> Result<Verdict> {
     let mut findings = guard.detector.find(&payload.error);
     let arguments = LazyCell::new(|| payload.tool_input.to_string());
     // An error often quotes the call, which came from the model in the first place.
-    let is_news = findings.iter().any(|finding| !arguments.contains(&payload.error[finding.range.clone()]));
+    let is_news = findings.len() > 20
+        || findings.iter().any(|finding| !arguments.contains(&payload.error[finding.range.clone()]));
     findings.retain(|_| is_news);
     if !findings.is_empty() {
         let what =
             format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), payload.tool_name);
-        Conversation::of(guard.kind, payload).write(HELD, &what)?;
+        Conversation::of(guard.kind, payload).hold(&what)?;
         return Ok(Verdict::Notice(prompt::held(guard.kind, &what)));
     }
     let hidden: Vec<_> = placeholder::find(&payload.error).map(|placeholder| placeholder.kind).collect();
@@ -75,7 +77,7 @@ pub fn judge_failure(guard: &Guard, payload: &Payload) -> Result<Verdict> {
 /// The last moment before the results go out, and the only one at which the turn can be halted.
 pub fn judge_batch(guard: &Guard, payload: &Payload) -> Result<Verdict> {
     let conversation = Conversation::of(guard.kind, payload);
-    if let Some(what) = conversation.read(HELD) {
+    if let Some(what) = conversation.held() {
         return Ok(Verdict::Block(prompt::held(guard.kind, &what)));
     }
     let leaks = edited_files::leaks(guard, &conversation, payload, false);
