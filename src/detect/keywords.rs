@@ -10,8 +10,8 @@ use super::text::starts_with;
 /// Words to search for in any case, each with a meaning.
 pub struct Keywords<T, const GROUPS: usize> {
     meanings: [T; GROUPS],
-    letters: [u8; 1536],
-    words: [Keyword; 192],
+    letters: [u8; 2048],
+    words: [Keyword; 224],
     /// By the hash of three bytes, the first word whose letters end with them; 0 for none.
     slots: [u8; 4096],
 }
@@ -30,7 +30,7 @@ struct Keyword {
 
 impl<T: Copy, const GROUPS: usize> Keywords<T, GROUPS> {
     /// Each group is a meaning and its words: in lower case, separated by commas, and of three bytes or more up to
-    /// their last letter.
+    /// their last letter. Only the very first word may have two.
     pub const fn new(groups: [(T, &str); GROUPS]) -> Self {
         let words = [Keyword { start: 0, length: 0, stem: 0, group: 0, next: 0 }; _];
         let mut table = Self { meanings: [groups[0].0; GROUPS], letters: [0; _], words, slots: [0; _] };
@@ -60,23 +60,33 @@ impl<T: Copy, const GROUPS: usize> Keywords<T, GROUPS> {
         while self.letters[stem_end - 1] < b'a' {
             stem_end -= 1;
         }
-        assert!(stem_end - start >= 3);
-        let slot = slot([self.letters[stem_end - 3], self.letters[stem_end - 2], self.letters[stem_end - 1]]);
         let (length, stem) = ((end - start) as u8, (stem_end - start) as u8);
-        self.words[index] = Keyword { start: start as u16, length, stem, group: group as u8, next: self.slots[slot] };
-        self.slots[slot] = index as u8;
+        assert!(stem >= 3 || stem == 2 && index == 1);
+        // A word of two bytes goes into a slot for each byte that could come before it.
+        let (mut lead, last_lead) =
+            if stem == 2 { (0, 255) } else { (self.letters[stem_end - 3], self.letters[stem_end - 3]) };
+        let [second, third] = [self.letters[stem_end - 2], self.letters[stem_end - 1]];
+        let next = self.slots[slot([lead, second, third])];
+        self.words[index] = Keyword { start: start as u16, length, stem, group: group as u8, next };
+        loop {
+            self.slots[slot([lead, second, third])] = index as u8;
+            if lead == last_lead {
+                break;
+            }
+            lead += 1;
+        }
     }
 
     /// Calls `found` for each keyword in `bytes`, in order. Of those that end together, it takes the longest.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, bytes: &[u8], mut found: impl FnMut(T, Range<usize>)) {
         // Japanese and Korean words may end after any character.
         let may_end_word = |byte: u8, next: u8| {
             (is_among(byte | 0x20, b'a', 26) & !is_among(next, b'a', 26)) | ((byte >= 0x80) & !is_among(next, 0x80, 64))
         };
         for last in scan::pairs(bytes, may_end_word) {
-            if let Some(&three) = bytes[..=last].last_chunk()
-                && let first @ 1.. = self.slots[slot(three)]
+            // A text that begins with the word of two bytes has no third.
+            if let first @ 1.. = bytes[..=last].last_chunk().map_or(1, |&three| self.slots[slot(three)])
                 && let Some((meaning, range)) = self.longest(first, bytes, last + 1)
             {
                 found(meaning, range);

@@ -1,6 +1,7 @@
 //! Text in, findings out; and masking. Nothing here reads a file or the environment.
 
 mod alphabet;
+mod base64;
 mod disguise;
 mod keywords;
 mod masking;

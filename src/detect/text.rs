@@ -117,3 +117,9 @@ pub fn is_in_sentence(bytes: &[u8], range: &Range<usize>) -> bool {
         || is_cjk(at(bytes, right))
         || (left == 0 && right == bytes.len())
 }
+
+/// Whether the line that ends at `end` is long enough to have been wrapped there.
+pub fn is_wrapped_at(bytes: &[u8], end: usize) -> bool {
+    const NARROWEST: usize = 20;
+    line_before(bytes, end, NARROWEST).len() == NARROWEST
+}

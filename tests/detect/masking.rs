@@ -13,7 +13,8 @@ use crate::support::{draw, github_token, personal, secrets, strings};
 const FRAGMENTS: &str = "password|token|key|secret|Bearer |Cookie: |pw|パスワード|は|비밀번호|키|phone|tel|card|iban|mnemonic|\
     =|: |:|,|;|\t| |  |\n|\r\n|\"|'|`|<|>|</|(|)|[|]|{|}|@|.|-|_|/|+|&|%|%41|%3D|%25|\\|\\n|\\\"|\\u0041|\\u3042|\x1b[0m|\x1b|\
     &quot;|&#65;|＝|０|\u{200b}|é|│|「|😀|****|[REDACTED:email:1a2b3c4d]|https://|hooks/|curl -u |mysql -p|login(|value|is |\
-    ) VALUES (|-----BEGIN PRIVATE |KEY-----|private key|sk-|eyJ|AKIA|acme_|.com|blue|falcon|ー|echo |\"d\":|kty|  TOKEN|hunter2|0|1234|090";
+    ) VALUES (|-----BEGIN PRIVATE |KEY-----|private key|sk-|eyJ|AKIA|acme_|.com|blue|falcon|ー|echo |\"d\":|kty|  TOKEN|hunter2|0|1234|090|\
+    PIN| / |login:|sunflower| is the |net use |/user:|//|/v2/|\"bugs\"|\n.SH |a line long enough to wrap ";
 
 fn detectors() -> [Detector; 3] {
     [secrets(), personal(), Detector::words(&strings(&["blue falcon", "email", "は"]), &[]).unwrap()]
@@ -99,6 +100,10 @@ fn time_is_linear_in_repeated_text() {
         "パスワード",
         "\\",
         "curl -u ",
+        "pin=1",
+        "login:ab/",
+        "\"bugs\" <a@b.jp>\n.",
+        "1234 5678 9012 3456 78\n",
         &token,
     ] {
         assert!((0..5).any(|_| time(unit, 1) < time(unit, 16) * 3), "{unit:?}");

@@ -1,3 +1,5 @@
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use hookctl::detect::PERSONAL_KINDS;
 
 use crate::support::{assert_finds, assert_passes, full_width, personal};
@@ -15,6 +17,7 @@ pub const VALUES: &[(&str, &str)] = &[
     ("phone", "+44 (0)20 7316 2284"),
     ("phone", "+33 6 73 16 22 84"),
     ("phone", "+4915273162284"),
+    ("phone", "821073162284"),
     ("card", "4539 1488 0343 6467"),
     ("card", "4539148803436467"),
     ("card", "3714-496353-98431"),
@@ -58,6 +61,38 @@ fn a_value_is_found_beside_other_numbers_and_under_encoding() {
 }
 
 #[test]
+fn a_value_is_found_in_base64() {
+    for (_, value) in VALUES {
+        assert_finds(&personal(), &STANDARD.encode(format!(r#"{{"value":"{value}"}}"#)), &["state=§", "§を復号して"]);
+    }
+}
+
+#[test]
+fn a_value_is_found_across_a_wrapped_line() {
+    for value in ["4539\n1488 0343 6467", "4539 1488 0343\r\n6467", "090-\n4827-3016", "mika@mail\nbox.jp"] {
+        assert_finds(&personal(), value, &["The customer wrote to us that § was refused."]);
+    }
+    assert_passes(&personal(), "", &["4539\n1488\n0343\n6467", "the files that belong to mika@laptop\nsetup.py"]);
+}
+
+#[test]
+fn a_published_address_passes_but_a_record_of_its_owner_does_not() {
+    let credits = [
+        "\"author\": {\n  \"name\": \"Mika\",\n  \"email\": \"§\"\n},\n\"license\": \"MIT\"",
+        "authors = [\"Mika <§>\"]",
+        "終わり。\n.SH 著者\nMika, §",
+    ];
+    let records = [
+        "\"author\": {\n  \"name\": \"Mika\",\n  \"email\": \"§\"\n},\n\"body\": \"Hello\"",
+        "\"scripts\": {}\nWhy does § get no mail?",
+        "From: Mika <§>",
+        "// customer § hits this",
+    ];
+    assert_passes(&personal(), "mika.l@mailbox.jp", &credits);
+    assert_finds(&personal(), "mika.l@mailbox.jp", &records);
+}
+
+#[test]
 fn a_wrong_checksum_passes() {
     assert_passes(
         &personal(),
@@ -96,6 +131,7 @@ fn the_numbers_of_logs_and_code_pass() {
         "[1, 4539148803436467, 2]",
         "00000000-4539-1488-0343-646700000000",
         "@@ -120,7 +120,8 @@\n+20260301120",
+        "注文番号 7316-2284-0515",
         "ISBN 978-4-7316-2284-0",
     ];
     assert_passes(&personal(), "", &texts);

@@ -46,6 +46,11 @@ const ASSIGNMENTS: &[&str] = &[
     "token = process.env.TOKEN || '§'",
     "variable \"api_token\" {\n  type = string\n  default = \"§\"\n}",
     "§ is my API key",
+    "I am using § as the token",
+    "§というAPIキーで失敗します",
+    "ACMEKEY=§",
+    "<secret>{§}</secret>",
+    "https://rpc.acme.io/v2/§",
     "**API key:** `§`",
     "My API key is §, why the 401?",
     "the token for the staging server is §.",
@@ -78,6 +83,19 @@ fn a_chosen_password_is_found() {
         "my password is §",
         "The password for the admin account is §.",
         "id: bob / pw: §",
+        "PW: §",
+        "ID:bob,PW:§",
+        "初期PW：§",
+        "ID/PW: bob / §",
+        "log in with bob / § on staging",
+        "계정: bob / §",
+        "The password for db01 is §",
+        "DB 비밀번호 §",
+        "Passwort: §",
+        "htpasswd -b users bob §",
+        "net use Z: //files/share /user:bob §",
+        "connect('db', 'bob', '§', 'shop')",
+        "page.locator('#password').fill('§')",
         "パスワードは§です",
         "パスワード：§",
         "パスワードは「§」です",
@@ -110,6 +128,48 @@ fn a_chosen_password_is_found() {
         &["DB_PASSWORD=§", "mysql://app:§@db/app", "password = '§'", "パスワード: §"],
     );
     assert_finds(&secrets(), &["p@ss", "/W0rd9"].concat(), &["password=§", "amqp://app:§@queue.internal/"]);
+}
+
+#[test]
+fn a_password_of_plain_words_is_found_where_no_variable_would_stand() {
+    let templates = [
+        "db:\n  password: §\n  port: 1",
+        "spring.datasource.password=§",
+        "host=db password=§ dbname=shop",
+        "Server=db;Password=§;",
+        "CREATE USER bob WITH PASSWORD '§';",
+        "user,password\nbob,§",
+        "my password is §",
+        "パスワードは§です",
+        "비밀번호는 §입니다",
+    ];
+    let word = ["sun", "flower"].concat();
+    assert_finds(&secrets(), &word, &templates);
+    assert_passes(&secrets(), &word, &["password = §", "connect(password=§)", "  password: §,", "reset_password: §"]);
+    for word in ["required", "encrypted", "incorrect", "SecretStr", "userInput", "plaintext"] {
+        assert_passes(&secrets(), word, &templates);
+    }
+}
+
+#[test]
+fn a_password_with_spaces_is_found_unless_it_is_a_message() {
+    let templates = ["PASSPHRASE='§'", r#"{"password": "§"}"#, "the password is \"§\""];
+    assert_finds(&secrets(), &["purple", "monkey", "dishwasher"].join(" "), &templates);
+    assert_finds(&secrets(), &["qzkv", "hxwj", "bnqt", "fzpk"].join(" "), &["SMTP_PASS=§", "password: '§'"]);
+    for message in ["Choose a long one", "must be at least 8 characters", "This field is required."] {
+        assert_passes(&secrets(), message, &templates);
+    }
+}
+
+#[test]
+fn a_generated_password_is_found_though_it_looks_like_code() {
+    assert_finds(&secrets(), &["(k7&&Zq", "%x2J!vT9w"].concat(), &["SECRET_KEY = '§'", "DB_PASSWORD=§"]);
+}
+
+#[test]
+fn a_pin_is_found() {
+    assert_finds(&secrets(), &["79", "38", "63"].concat(), &["PIN: §", "card_pin=§"]);
+    assert_passes(&secrets(), "", &["LED_PIN=13", "pin: GPIO17"]);
 }
 
 #[test]
@@ -277,6 +337,9 @@ fn talk_about_passwords_passes() {
         "パスワードはSHA256でハッシュ化します",
         "비밀번호는 8자 이상이어야 합니다",
         "token_type: Bearer",
+        "pw = pwd.getpwnam(name)",
+        "login: see docs/oauth2",
+        "ログイン / ログアウトを直して",
         "max_tokens: 100000",
         "docker run -d mongo -p 27017:27017",
         "mysql -u root -p shop2024",

@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use super::credits::Credits;
 use super::words;
 use crate::detect::alphabet::Alphabet;
-use crate::detect::text::{self, at, before, contains_any, line_before, skip_back};
+use crate::detect::text::{self, after_line_break, at, before, line_before, skip_back};
 
 pub fn find(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    memchr::memchr_iter(b'@', bytes).filter_map(|sign| {
-        let (start, end) = (local_start(bytes, sign)?, domain_end(bytes, sign + 1)?);
+    let credits = Credits::new(bytes);
+    memchr::memchr_iter(b'@', bytes).filter_map(move |sign| {
+        let start = local_start(bytes, sign)?;
+        let end = domain_end(bytes, sign + 1).or_else(|| wrapped_domain_end(bytes, sign + 1))?;
         let is_harmless = is_impersonal(&bytes[start..sign], &bytes[sign + 1..end])
             || is_lookalike(bytes, start..end)
-            || is_credit(bytes, start);
+            || credits.has(start);
         (!is_harmless).then_some(start..end)
     })
 }
@@ -47,9 +50,19 @@ fn domain_end(bytes: &[u8], start: usize) -> Option<usize> {
         .then_some(end)
 }
 
+/// The end of a domain that goes on in the next line. Only the commonest endings count, as `setup.py` may follow too.
+fn wrapped_domain_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let line_end = text::skip(bytes, start, 40, |byte| Alphabet::Dotted.has(byte));
+    let line = after_line_break(bytes, line_end).filter(|_| text::is_wrapped_at(bytes, line_end))?;
+    let end = skip_back(bytes, text::skip(bytes, line, 40, |byte| Alphabet::Dotted.has(byte)), 1, |byte| byte == b'.');
+    let domain = [&bytes[start..line_end], bytes.get(line..end)?].concat();
+    let is_common = [".com", ".net", ".org", ".jp", ".kr"].iter().any(|top| domain.ends_with(top.as_bytes()));
+    (is_common && at(bytes, end) != b'@' && !is_impersonal(b"", &domain)).then_some(end)
+}
+
 fn is_impersonal(local: &[u8], domain: &[u8]) -> bool {
     let mut labels = domain.split(|&byte| byte == b'.');
-    let is_list = text::words(local).nth(1).is_some() && text::words(local).any(words::is_list_name);
+    let is_list = local.contains(&b'-') && text::words(local).any(words::is_list_name);
     words::is_impersonal_mailbox(local)
         || is_list
         || text::words(local).any(words::is_no_reply)
@@ -69,24 +82,14 @@ fn is_lookalike(bytes: &[u8], address: Range<usize>) -> bool {
     let has_path = at(bytes, address.end) == b':' && matches!(at(bytes, address.end + 1), b'/' | b'~');
     let mut command = line_before(bytes, address.start, 60).split(|&byte| byte == b' ');
     // Archives of mailing lists put a message's id in its address.
-    let is_message_id = before(bytes, address.start) == b'/' && bytes[address.start].is_ascii_digit();
-    is_in_url || has_path || is_message_id || command.any(|word| matches!(word, b"ssh" | b"scp" | b"sftp" | b"rsync"))
-}
-
-/// Whether it credits an author: in a copyright notice, a source file's comment or a package's metadata.
-fn is_credit(bytes: &[u8], start: usize) -> bool {
-    let line = line_before(bytes, start, 120);
-    let text = line.trim_ascii_start();
-    let is_comment = matches!(text, [b'#', b' ', ..] | [b'/', b'/' | b'*', ..] | [b'.', b'"', ..] | [b';' | b'%', ..])
-        || line.starts_with(b" *")
-        || line.starts_with(b"__");
-    let has_name = matches!(before(bytes, start), b'<' | b'(');
-    // `git log` names an author too, but that is a record and no credit.
-    let lead = &bytes[start.saturating_sub(160)..start];
-    let is_record = text.starts_with(b"Author:") && (line.len() == start || contains_any(lead, "commit "));
-    let is_listed = || !is_record && (text::words(lead).any(words::is_credit) || contains_any(lead, "著者,作者,저자"));
-    let is_notice = [b"copyright".as_slice(), b"author-email:", b"maintainer-email:"]
-        .iter()
-        .any(|start| text::starts_with(text, start));
-    has_name && is_comment || (has_name || is_comment) && is_listed() || is_notice
+    let is_message_id = before(bytes, address.start) == b'/' && bytes[address.start].is_ascii_digit()
+        || before(bytes, address.start) == b'<'
+            && text::starts_with(line_before(bytes, address.start, 16), b"message-id:");
+    // `@name@server` is an account of a social network.
+    let is_handle = before(bytes, address.start) == b'@';
+    is_in_url
+        || is_handle
+        || has_path
+        || is_message_id
+        || command.any(|word| matches!(word, b"ssh" | b"scp" | b"sftp" | b"rsync"))
 }

@@ -29,7 +29,8 @@ fn is_issued(number: &Number) -> bool {
             | (5000..=5899 | 2221..=2720, 16) // Mastercard, Maestro
             | (3400..=3499 | 3700..=3799, 15) // American Express
             | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16) // Diners Club
-            | (3528..=3589, 16) // JCB
+            | (3500..=3599, 16) // JCB
+            | (1800 | 2131, 15) // JCB's older cards
             | (6011 | 6200..=6799 | 8100..=8171, 16 | 19) // Discover, UnionPay, Maestro, RuPay
             | (2200..=2204 | 9400..=9499, 16) // Mir, and cards for use in Korea
     )

@@ -30,7 +30,10 @@ static WORDS: Keywords<Label, 7> = Keywords::new([
     (Label::Phone, "電話,携帯,連絡先,전화,휴대폰,핸드폰,연락처"),
     (Label::Card, "card,creditcard,cardnumber,cc_num,cc_number,ccn,pan,visa,mastercard,amex,カード,クレカ,카드"),
     (Label::Iban, "iban"),
-    (Label::Ssn, "ssn,social security,social_security,socialsecurity,社会保障,사회보장"),
+    (
+        Label::Ssn,
+        "ssn,social is,tax id,tax_id,taxid,taxpayer,tin,social security,social_security,socialsecurity,社会保障,사회보장",
+    ),
     (
         Label::MyNumber,
         "my number,my_number,my-number,mynumber,individual number,individual_number,マイナンバー,個人番号,마이넘버",

@@ -1,5 +1,6 @@
 //! Personal data: addresses and numbers, with their checksums and the labels beside them.
 
+mod credits;
 mod email;
 mod iban;
 mod identity;
@@ -12,7 +13,8 @@ mod words {
 
 use std::ops::Range;
 
-use super::{Class, Error, Finding};
+use super::scan::{self, is_among};
+use super::{Class, Error, Finding, base64};
 use labels::Labels;
 
 /// The kinds of personal data that can be searched for.
@@ -38,7 +40,29 @@ impl Kinds {
 }
 
 pub(super) fn find(text: &str, kinds: Kinds) -> Vec<Finding> {
-    let bytes = text.as_bytes();
+    let mut findings = find_written(text.as_bytes(), kinds);
+    findings.extend(find_encoded(text.as_bytes(), kinds));
+    findings
+}
+
+/// Each stretch of base64, such as a JWT's claims, that has personal data inside.
+fn find_encoded(bytes: &[u8], kinds: Kinds) -> impl Iterator<Item = Finding> {
+    let mut done = 0;
+    let in_word = |byte: u8| is_among(byte | 0x20, b'a', 26) | is_among(byte, b'0', 10);
+    scan::long_runs::<16>(bytes, in_word).filter_map(move |run| {
+        // Encoded text has a capital every few characters, unlike the hashes that fill logs.
+        if run < done || !bytes[run..run + 8].iter().any(u8::is_ascii_uppercase) {
+            return None;
+        }
+        let (decoded, range) = base64::text_at(bytes, run)?;
+        done = range.end;
+        // Anything longer is a file, such as a source map.
+        let inside = (decoded.len() <= 4096).then(|| find_written(&decoded, kinds))?;
+        inside.into_iter().next().map(|finding| Finding { range, ..finding })
+    })
+}
+
+fn find_written(bytes: &[u8], kinds: Kinds) -> Vec<Finding> {
     let labels = Labels::new(bytes);
     let mut findings = Vec::new();
     let mut report = |kind: &'static str, range: Range<usize>| {

@@ -8,6 +8,7 @@ use crate::detect::alphabet::Alphabet;
 use crate::detect::scan::{self, is_among};
 use crate::detect::text::{self, at, before, is_in_sentence, line_before, skip, skip_back, word_before};
 
+const MIN_DIGITS: usize = 8;
 const MAX_DIGITS: usize = 19;
 const MAX_GROUPS: usize = 7;
 
@@ -42,9 +43,9 @@ impl Number<'_> {
         self.digits[digits].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'))
     }
 
-    /// Whether only `separator` stands between the groups.
+    /// Whether only `separator`, or a line break, stands between the groups.
     pub fn is_joined_by(&self, separator: u8) -> bool {
-        self.written().iter().all(|&byte| byte.is_ascii_digit() || byte == separator)
+        self.written().iter().all(|&byte| byte.is_ascii_digit() || byte == separator || byte.is_ascii_control())
     }
 
     pub fn has_label(&self, label: Label) -> bool {
@@ -53,7 +54,9 @@ impl Number<'_> {
 
     /// Whether the word before the number says that it is something else, such as an id or a time.
     pub fn is_named_otherwise(&self) -> bool {
+        let lead = line_before(self.bytes, self.range.start, 16);
         words::is_other_number(word_before(self.bytes, self.range.start, 5))
+            || !lead.is_ascii() && text::contains_any(lead, "注文番号,伝票番号,追跡番号,주문번호,송장번호")
     }
 
     /// Whether the number is a word of a sentence that does not call it something else.
@@ -82,10 +85,14 @@ pub fn find(bytes: &[u8], labels: &Labels, report: &mut impl FnMut(&'static str,
         |byte: u8| is_among(byte, b'0', 10) | is_among(byte, b'-', 2) | is_among(byte, b'(', 2) | (byte == b' ');
     let mut next = 0;
     for run in scan::long_runs::<8>(bytes, in_number) {
-        next = next.max(run);
-        while in_number(at(bytes, next)) {
+        if run > next {
+            next = wrapped_start(bytes, run).filter(|&start| start >= next).unwrap_or(run);
+        }
+        while next < run || in_number(at(bytes, next)) {
             if !bytes[next].is_ascii_digit() {
                 next += 1;
+            } else if let Some(end) = log_number_end(bytes, next) {
+                next = end;
             } else if let Some((kind, range)) = read_number(bytes, labels, next) {
                 next = range.end;
                 report(kind, range);
@@ -97,6 +104,31 @@ pub fn find(bytes: &[u8], labels: &Labels, report: &mut impl FnMut(&'static str,
     }
 }
 
+/// Where the date, time, version or IP address at `start` ends. Logs are full of them, and no rule need be asked.
+fn log_number_end(bytes: &[u8], start: usize) -> Option<usize> {
+    match bytes[start..] {
+        [b'2', b'0', b'0'..=b'9', _, b'-', b'0' | b'1', _, b'-', b'0'..=b'3', b'0'..=b'9', b'T' | b' ', ..] => {
+            Some(start + "2000-01-01".len())
+        }
+        [b'0'..=b'9', b'0'..=b'9', b':', ..] => Some(start + 2),
+        // A country's code is the only short group that a dot follows.
+        [b'1'..=b'9', b'0'..=b'9', b'.', ..] | [b'2'..=b'9', b'.', ..] if before(bytes, start) != b'+' => {
+            Some(skip(bytes, start, usize::MAX, |byte| byte.is_ascii_digit() || byte == b'.'))
+        }
+        _ => None,
+    }
+}
+
+/// Where the first group of a number begins, if it ends the line above `line` and is too short to be found itself.
+fn wrapped_start(bytes: &[u8], line: usize) -> Option<usize> {
+    if before(bytes, line) != b'\n' || log_number_end(bytes, line).is_some() {
+        return None;
+    }
+    let end = skip_back(bytes, line, 3, |byte| b"\r\n -".contains(&byte));
+    let start = skip_back(bytes, end, 7, |byte| byte.is_ascii_digit() || b"()- ".contains(&byte));
+    (start < end).then_some(start)
+}
+
 /// The longest personal number whose first digit is at `first`.
 fn read_number(bytes: &[u8], labels: &Labels, first: usize) -> Option<(&'static str, Range<usize>)> {
     let start = number_start(bytes, first)?;
@@ -104,6 +136,7 @@ fn read_number(bytes: &[u8], labels: &Labels, first: usize) -> Option<(&'static 
         Number { bytes, labels, range: start..first, digits: [0; _], digit_count: 0, groups: [0; _], group_count: 0 };
     let mut longest = None;
     let mut next = first;
+    let mut is_wrapped = false;
     while number.group_count < MAX_GROUPS {
         let group = &bytes[next..skip(bytes, next, MAX_DIGITS + 1, |byte| byte.is_ascii_digit())];
         let Some(digits) = number.digits.get_mut(number.digit_count..number.digit_count + group.len()) else { break };
@@ -112,11 +145,23 @@ fn read_number(bytes: &[u8], labels: &Labels, first: usize) -> Option<(&'static 
         number.groups[number.group_count] = group.len() as u8;
         number.group_count += 1;
         number.range.end = next + group.len();
-        if number.digit_count >= 8 && ends_number(&number) {
+        // Rows end and begin with numbers too; only a sentence is wrapped.
+        if number.digit_count >= MIN_DIGITS && ends_number(&number) && (!is_wrapped || number.is_in_sentence()) {
             longest = kind_of(&number).map(|kind| (kind, number.range.clone())).or(longest);
         }
         next = skip(bytes, number.range.end, 3, |byte| b" -.()".contains(&byte));
-        let is_separator = matches!(&bytes[number.range.end..next], [_] | b") " | b" (" | b")-" | b"-(" | b" - ");
+        let mut is_separator =
+            matches!(&bytes[number.range.end..next], [_] | b") " | b" (" | b")-" | b"-(" | b"- " | b" - ");
+        if !is_wrapped
+            && longest.is_none()
+            && let Some(line) = text::after_line_break(bytes, next)
+        {
+            is_wrapped = true;
+            is_separator = matches!(&bytes[number.range.end..next], [] | b" " | b"-" | b")")
+                && text::is_wrapped_at(bytes, next)
+                && log_number_end(bytes, line).is_none();
+            next = line;
+        }
         if !is_separator || !at(bytes, next).is_ascii_digit() {
             break;
         }

@@ -13,7 +13,7 @@ pub fn is_phone(number: &Number) -> bool {
     if number.written().contains(&b'+') {
         return is_international(number);
     }
-    let is_national = is_japanese(number) || is_korean(number) || is_north_american(number);
+    let is_national = is_japanese(number) || is_korean(number) || is_north_american(number) || lacks_only_plus(number);
     is_national && !number.is_named_otherwise() || could_be_dialled(number) && number.has_label(Label::Phone)
 }
 
@@ -60,13 +60,28 @@ fn international_lengths(number: &Number) -> Option<RangeInclusive<usize>> {
     })
 }
 
+/// Messaging services drop the `+` of a mobile number, and much of the world dials `00` for it.
+fn lacks_only_plus(number: &Number) -> bool {
+    match (number.groups(), number.digits()) {
+        ([12], [b'8', b'2', b'1', b'0', b'2'..=b'9', ..] | [b'8', b'1', b'7'..=b'9', b'0', b'1'..=b'9', ..]) => {
+            !number.is_among_numbers()
+        }
+        ([3..=5, _, _, ..], digits @ [b'0', b'0', b'1'..=b'9', ..]) => digits.len() >= 13 && number.is_in_sentence(),
+        _ => false,
+    }
+}
+
 fn is_japanese(number: &Number) -> bool {
     let digits = number.digits();
-    let is_mobile = matches!(digits, [b'0', b'5'..=b'9', b'0', b'1'..=b'9', ..]) && digits.len() == 11;
+    let is_mobile = matches!(digits, [b'0', b'5'..=b'9', b'0', ..]) && digits.len() == 11;
     let is_free_call = digits.starts_with(b"0120") || digits.starts_with(b"0570");
     match number.groups() {
         [3, 4, 4] => is_mobile,
-        [11] => is_mobile && (digits[1] >= b'7' && !number.is_among_numbers() || number.is_in_sentence()),
+        [11] => {
+            is_mobile
+                && digits[3] != b'0'
+                && (digits[1] >= b'7' && !number.is_among_numbers() || number.is_in_sentence())
+        }
         [2, 4, 4] | [3, 3, 4] | [4, 2, 4] | [5, 1, 4] => is_area_code(number) && !is_free_call && is_punctuated(number),
         [10] => is_area_code(number) && !is_free_call && number.is_in_sentence(),
         _ => false,
@@ -96,9 +111,9 @@ fn is_north_american(number: &Number) -> bool {
         | ([3, 3, 3, 4], [b'0', b'0', b'1', digits @ ..]) => digits,
         _ => return false,
     };
-    // Area codes such as 800 and 555 belong to no place.
-    let is_service = national[1] == national[2];
-    let is_assigned = national[0] >= b'2' && national[1] != b'9' && national[3] >= b'2';
+    // Free calls such as 800, and the 555 of fiction, belong to no place.
+    let is_service = national[1] == national[2] && matches!(national[0], b'5' | b'8') || national[1..3] == *b"00";
+    let is_assigned = national[0] >= b'2' && national[3] >= b'2';
     let is_written_so = match number.groups() {
         // The limits of 31 and 32 bits, and round amounts, are the ten-digit numbers of most sentences.
         [10] => {

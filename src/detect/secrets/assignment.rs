@@ -32,6 +32,7 @@ pub fn value_after(bytes: &[u8], name: &Range<usize>) -> Option<(Range<usize>, S
             read_value(bytes, skip_blanks(bytes, next + 1), Syntax::Cell)
         }
         b',' if matches!(before(bytes, name.start), 0 | b'\n') => read_value(bytes, next + 1, Syntax::Loose),
+        b')' if closed > name.end => typed_text(bytes, next),
         b'{' if closed > name.end => terraform_default(bytes, next),
         b'(' if next == name.end => argument(bytes, next + 1),
         b'\r' | b'\n' if !before(bytes, name.start).is_ascii_graphic() => {
@@ -80,6 +81,13 @@ fn terraform_default(bytes: &[u8], open: usize) -> Option<(Range<usize>, Syntax)
     let block = open..skip(bytes, open, 200, |byte| byte != b'}');
     let start = block.filter(|&index| bytes[index] == b'\n').find_map(|line| paired_value(bytes, line))?;
     read_value(bytes, start, Syntax::Bare)
+}
+
+/// What a browser test types into a field: `find("password").fill("...")`.
+fn typed_text(bytes: &[u8], close: usize) -> Option<(Range<usize>, Syntax)> {
+    let methods = [").fill(", ").type(", ").send_keys(", ").sendKeys("];
+    let method = methods.iter().find(|method| bytes[close..].starts_with(method.as_bytes()))?;
+    argument(bytes, close + method.len())
 }
 
 /// The text of the XML element whose opening tag goes on at `inside`.
@@ -138,11 +146,9 @@ fn paired_value(bytes: &[u8], start: usize) -> Option<usize> {
         label = skip(bytes, label, 80, |byte| is_gap(byte) || matches!(byte, b'>' | b'<'));
     }
     let label_end = skip(bytes, label, 16, |byte| byte.is_ascii_alphabetic());
-    if !words::is_value_label(&bytes[label..label_end]) {
-        return None;
-    }
     let sign = skip(bytes, label_end, 12, |byte| is_quote(byte) || byte == b' ');
-    matches!(at(bytes, sign), b'=' | b':' | b'>').then(|| skip_blanks(bytes, sign + 1))
+    (matches!(at(bytes, sign), b'=' | b':' | b'>') && words::is_value_label(&bytes[label..label_end]))
+        .then(|| skip_blanks(bytes, sign + 1))
 }
 
 /// The value in `token: &str = "..."` and `token string = "..."`.

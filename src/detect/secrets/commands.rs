@@ -20,6 +20,8 @@ pub enum Command {
     AttachedPassword,
     /// After `-u` and a colon.
     UserAndPassword,
+    /// As the last argument, after a user.
+    Last,
     /// As the next string literal.
     Quoted,
     /// As the first argument, printed into a pipe to a program that reads a password.
@@ -52,10 +54,11 @@ impl Search<'_> {
     pub(super) fn read_arguments(&mut self, start: usize) {
         let bytes = self.bytes;
         let end = skip(bytes, start, 160, |byte| !matches!(byte, b'(' | b')' | b'\n'));
-        // The first argument is a user or a host. Of only two, the second is surely the password.
         let commas = || (start..end).filter(|&index| bytes[index] == b',');
-        let syntax = if commas().count() == 1 { Syntax::Cell } else { Syntax::Loose };
+        // The password is the second of `(user, password)`, and the third of `(host, user, password, ...)`.
+        let usual = commas().take(2).last();
         for comma in commas() {
+            let syntax = if Some(comma) == usual { Syntax::Cell } else { Syntax::Loose };
             if let Some((range, Syntax::Quoted)) = read_value(bytes, skip_blanks(bytes, comma + 1), Syntax::Bare)
                 && is_credential(&bytes[range.clone()], Role::Password, syntax)
             {
@@ -74,6 +77,11 @@ fn password_in(bytes: &[u8], command: Command, passed: Range<usize>) -> Option<R
         Command::AttachedPassword if flag == Some(b'p') => argument + 2,
         Command::UserAndPassword if matches!(flag, Some(b'u' | b'U')) => skip_blanks(bytes, argument + 2),
         Command::UserAndPassword if starts_with(&bytes[argument..], b"--user ") => argument + "--user ".len(),
+        Command::Last if contains_any(&bytes[passed.clone()], "/user:,/u:, -b, -cb, -nb") => {
+            let end = skip(bytes, argument, 80, |byte| byte.is_ascii_graphic());
+            let is_last = at(bytes, end) != b' ' || at(bytes, end + 1) == b'/';
+            (is_last && bytes[argument] != b'/').then_some(argument)?
+        }
         Command::Piped if passed.len() == 1 => {
             let line = &bytes[argument..skip(bytes, argument, 200, |byte| byte != b'\n')];
             let reader = line.splitn(2, |&byte| byte == b'|').nth(1)?;
@@ -90,6 +98,8 @@ fn password_in(bytes: &[u8], command: Command, passed: Range<usize>) -> Option<R
     match command {
         Command::Piped if value.contains(&b':') => secret_of_login(bytes, range, Syntax::Setting),
         Command::UserAndPassword => secret_of_login(bytes, range, Syntax::Setting),
+        // Without its password, the command would end in the user.
+        Command::Last => is_credential(value, Role::Password, Syntax::Bare).then_some(range),
         // `docker run mongo -p 27017:27017`
         Command::Password(_) if value.iter().all(|&byte| byte.is_ascii_digit() || byte == b':') => None,
         _ => is_credential(value, Role::Password, Syntax::Setting).then_some(range),

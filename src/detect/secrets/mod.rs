@@ -2,13 +2,12 @@
 
 mod assignment;
 mod commands;
-
 mod encoded;
 mod format_index;
 mod formats;
-
 mod key_material;
 mod names;
+mod plain_words;
 mod randomness;
 mod sentence;
 mod tokens;
@@ -34,6 +33,7 @@ enum Cue {
     Name(Role),
     Command(Command),
     Arguments,
+    Login,
     SeedPhrase,
     Webhook,
     Cookie,
@@ -41,15 +41,16 @@ enum Cue {
     JsonWebKey,
 }
 
-static CUES: Keywords<Cue, 23> = Keywords::new([
+static CUES: Keywords<Cue, 28> = Keywords::new([
+    (Cue::Name(Role::Password), "pw,pass,passwd,password,passphrase,passcode,pwd,pswd,psk"),
     (Cue::Name(Role::Hint), "auth,session,sessionid,sid,private,license,licence,sig,amz-signature,pat,jwt,hmac,api"),
     (Cue::Name(Role::Hint), "?code,&code,?appid,&appid,認証,인증"),
     (Cue::Name(Role::Key), "key,キー,鍵,키"),
     (Cue::Name(Role::Token), "token,credential,credentials,cred,creds,bearer,authorization,apikey"),
     (Cue::Name(Role::Token), "トークン,シークレット,秘密鍵,認証情報,ﾄｰｸﾝ,토큰,시크릿,비밀키,인증키,密钥,令牌"),
     (Cue::Name(Role::Secret), "secret"),
-    (Cue::Name(Role::Password), "pass,passwd,password,passphrase,passcode,pwd,pswd,psk,_pw, pw,\npw,\"pw,/pw"),
-    (Cue::Name(Role::Password), "パスワード,パスフレーズ,パスコード,暗証番号,ﾊﾟｽﾜｰﾄﾞ,密码"),
+    (Cue::Name(Role::Password), "パスワード,パスフレーズ,パスコード,暗証番号,ﾊﾟｽﾜｰﾄﾞ,密码,密碼"),
+    (Cue::Name(Role::Password), "passwort,kennwort,contraseña,senha,mot de passe,пароль,pin,pincode"),
     (Cue::Name(Role::Password), "비밀번호,비밀 번호,비번,패스워드,암호"),
     (Cue::Command(Command::UserAndPassword), "curl "),
     (Cue::Command(Command::AttachedPassword), "mysql ,mysqldump ,mysqladmin ,mariadb ,mariadb-dump "),
@@ -57,12 +58,16 @@ static CUES: Keywords<Cue, 23> = Keywords::new([
     (Cue::Command(Command::Password(b'a')), "redis-cli "),
     (Cue::Command(Command::Password(b'w')), "ldapsearch ,ldapadd ,ldapmodify "),
     (Cue::Command(Command::Password(b'P')), "sqlcmd ,mosquitto_pub ,mosquitto_sub ,ipmitool ,zip -"),
+    (Cue::Command(Command::Last), "net use ,htpasswd -"),
+    (Cue::Login, "login with,log in with,logged in with,login:,account:,admin /,root /,sqlplus ,oracle:thin:"),
+    (Cue::Login, "アカウント,ログイン,계정,아이디,로그인"),
     (Cue::Command(Command::Quoted), "identified ,securestring "),
     (Cue::Command(Command::Piped), "echo "),
     (
         Cue::Arguments,
         "credential(,credentials(,connect(,connection(,login(,auth(,auth=(,authenticate(,authentication(,credential]::new(",
     ),
+    (Cue::Arguments, "jwt.sign(,jwt.verify(,jwt.encode(,jwt.decode(,createhmac("),
     (Cue::SeedPhrase, "mnemonic,seed phrase,seed_phrase,seedphrase,recovery phrase,シードフレーズ,ニーモニック,니모닉"),
     (Cue::Webhook, "hook/,hooks/"),
     (Cue::Cookie, "cookie,cookies"),
@@ -106,6 +111,7 @@ impl Search<'_> {
             Cue::Name(role) if word.end > name_end => name_end = self.follow_name(role, word, &mut tables),
             Cue::Command(command) if word.start >= command_end => command_end = self.read_command(command, word),
             Cue::Arguments => self.read_arguments(word.end),
+            Cue::Login => self.read_login(word.start),
             Cue::SeedPhrase => self.read_seed_phrase(word.end),
             Cue::JsonWebKey if word.start >= object_end => object_end = self.read_json_web_key(word.start, object_end),
             Cue::Webhook => self.read_webhook(word.end),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::commands::secret_of_login;
 use super::randomness::{has_both_cases, is_random};
 use super::value::{Syntax, is_credential, is_uuid};
-use super::{Search, assignment, sentence, words};
+use super::{Search, assignment, plain_words, sentence, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
 use crate::detect::text::{self, at, before, is_word_break, skip, skip_back, word_before};
@@ -58,7 +58,10 @@ impl Search<'_> {
         };
         let Some(name) = name else { return keyword.end };
         let kind = if name.role == Role::Password { "password" } else { "generic-secret" };
-        let is_verb = text::starts_with(&bytes[name.range.start..], b"pass ");
+        let is_verb = role == Role::Password && text::starts_with(&bytes[name.range.start..], b"pass ");
+        if role == Role::Password && text::starts_with(&bytes[keyword.start..], b"pin") {
+            return self.read_pin(&name);
+        }
         let (mut read, mut has_value) = (name.range.end, false);
         if let Some((range, syntax)) = assignment::value_after(bytes, &name.range) {
             if let Some(secret) =
@@ -75,20 +78,44 @@ impl Search<'_> {
             }
         }
         for cell in tables.cells_under(bytes, name.range.clone()) {
-            if is_credential(&bytes[cell.clone()], name.role, Syntax::Cell) {
+            let value = &bytes[cell.clone()];
+            let is_word =
+                || name.role == Role::Password && value[0].is_ascii_lowercase() && plain_words::is_word(value);
+            if is_credential(value, name.role, Syntax::Cell) || !value.is_empty() && is_word() {
                 self.suspect(kind, cell);
             }
         }
         if matches!(name.role, Role::Password | Role::Secret)
             && !is_verb
-            && let Some(range) = sentence::password_after(bytes, &name.range)
+            && let Some(range) =
+                sentence::password_after(bytes, &name).or_else(|| sentence::password_before(bytes, &name.range))
         {
             self.suspect(kind, range);
+        } else if name.role == Role::Password && !is_verb
+            || name.role == Role::Token && words::is_login(&bytes[name.range.clone()])
+        {
+            self.read_login(name.range.end);
         }
         if !has_value {
             self.mentions.push_back(name);
         }
         read
+    }
+
+    /// Circuits have pins too, but those have small numbers or bit masks.
+    fn read_pin(&mut self, name: &Name) -> usize {
+        let nearby = &self.bytes[..self.bytes.len().min(name.range.end + 24)];
+        if let Some((range, Syntax::Setting | Syntax::Quoted | Syntax::Bare)) =
+            assignment::value_after(nearby, &name.range)
+            && let value = &self.bytes[range.clone()]
+            && value.len() <= 8
+            && Alphabet::Digit.has_all(value)
+            && !self.text[range.clone()].parse().is_ok_and(u32::is_power_of_two)
+            && is_credential(value, Role::Password, Syntax::Setting)
+        {
+            self.suspect("password", range);
+        }
+        name.range.end
     }
 }
 
@@ -96,6 +123,17 @@ impl Search<'_> {
 fn secret_in(bytes: &[u8], name: &Name, value: Range<usize>, syntax: Syntax) -> Option<Range<usize>> {
     if is_credential(&bytes[value.clone()], name.role, syntax) {
         return Some(value);
+    }
+    if name.role == Role::Password
+        && let Some(words) = plain_words::assigned(bytes, &name.range, value.clone(), syntax)
+    {
+        return Some(words);
+    }
+    // Braces hold a template's variable, unless what they hold is random.
+    if bytes[value.clone()].starts_with(b"{") {
+        let inside = value.start + 1..Alphabet::Any64.run_end(&bytes[..value.end], value.start + 1);
+        let is_drawn = inside.len() >= 16 && is_random(&bytes[inside.clone()]);
+        return (is_drawn && is_credential(&bytes[inside.clone()], name.role, syntax)).then_some(inside);
     }
     // A UUID is the key of a record in `key` or `order_key`, and of a service in `acme_key`.
     let is_services_key = name.role == Role::Key && syntax != Syntax::Loose && name.range.len() > "key".len() + 2;
@@ -115,15 +153,18 @@ fn secret_in(bytes: &[u8], name: &Name, value: Range<usize>, syntax: Syntax) -> 
 
 /// The whole name that holds `keyword`, unless its other words say that it names something harmless.
 fn name_around(bytes: &[u8], role: Role, keyword: Range<usize>) -> Option<Name> {
-    // The cues for `pw` and `code` begin with the character before the word.
+    // The cues for `code` and `appid` begin with the character before the word.
     let start = keyword.start + usize::from(!bytes[keyword.start].is_ascii_alphabetic());
-    // A folder's name has no value.
-    if !is_word_break(bytes, keyword.end) || role == Role::Hint && at(bytes, keyword.end) == b'/' {
+    // The name of a folder or a domain has no value.
+    let is_place = at(bytes, keyword.end) == b'/' && (role == Role::Hint || before(bytes, start) == b'.');
+    if !is_word_break(bytes, keyword.end) || is_place {
         return None;
     }
     let (word, qualifier) = (&bytes[start..keyword.end], word_before(bytes, start, 1));
     let is_short = word.len() <= 4;
-    if is_short && !is_word_break(bytes, start) && !words::is_glued(qualifier) {
+    // Few words end in "key", and a key's value has to be long and random anyway.
+    let may_be_glued = || role == Role::Key && qualifier.len() >= 4 || words::is_glued(qualifier);
+    if is_short && !is_word_break(bytes, start) && !may_be_glued() {
         return None;
     }
     let in_name = |byte: u8| Alphabet::Url.has(byte);

@@ -76,8 +76,12 @@ impl Search<'_> {
         if token.len() < MIN_TOKEN {
             return token.end + 1;
         }
-        if let Some(end) = self.read_base64(&token) {
+        if let Some(end) = self.read_base64(token.start) {
             return end;
+        }
+        if let Some(key) = unknown::key_in_path(bytes, &token) {
+            self.suspect("generic-token", key);
+            return token.end;
         }
         if !self.is_vouched_for(&token) && !unknown::gives_itself_away(bytes, &token) {
             return token.end + 1;

@@ -17,6 +17,11 @@ const REACH: usize = 56;
 const CLOSE_REACH: usize = 16;
 /// Anything longer is data.
 const MAX_LENGTH: usize = 512;
+/// What follows a token that is the subject of its sentence.
+const SUBJECT_LINKS: &[&str] = &["is ", "が", "は", "가", "이", "는", "은"];
+/// What follows a token that its sentence calls by a name.
+const NAMING_LINKS: &[&str] =
+    &["as ", "is my ", "is the ", "is our ", "still ", "a valid ", "という", "って", "라는", "이라는"];
 
 /// Whether `token` is random and comes soon after `name`, with only a sentence's words between.
 pub fn follows_name(bytes: &[u8], token: &Range<usize>, name: &Name) -> bool {
@@ -24,7 +29,7 @@ pub fn follows_name(bytes: &[u8], token: &Range<usize>, name: &Name) -> bool {
         return false;
     };
     let is_sure = !matches!(name.role, Role::Key | Role::Hint);
-    let assigned = between.strip_suffix(b" = ").filter(|_| is_sure);
+    let assigned = between.strip_suffix(b" = ").or_else(|| between.strip_prefix(b">{")).filter(|_| is_sure);
     if !is_prose(assigned.unwrap_or(between)) {
         return false;
     }
@@ -41,13 +46,30 @@ pub fn follows_name(bytes: &[u8], token: &Range<usize>, name: &Name) -> bool {
 
 /// Whether `token` is random and the sentence goes on to name it: "... is my API key".
 pub fn precedes_name(bytes: &[u8], token: &Range<usize>, name: &Name) -> bool {
-    let Some(between) = bytes.get(token.end..name.range.start).filter(|between| between.len() <= CLOSE_REACH) else {
+    let Some(between) = bytes.get(token.end..name.range.start).filter(|between| between.len() <= REACH / 2) else {
         return false;
     };
-    let is_subject = [" is ", "が", "は", "가", "이", "는", "은"]
-        .iter()
-        .any(|link| between.starts_with(link.as_bytes()) || between.trim_ascii_start().starts_with(link.as_bytes()));
-    name.role != Role::Hint && is_subject && is_prose(between) && is_opaque(&bytes[token.clone()])
+    if between.contains(&b'\n') {
+        return false;
+    }
+    let begins_with = |links: &[&str]| links.iter().any(|link| between.trim_ascii_start().starts_with(link.as_bytes()));
+    let is_linked = match name.role {
+        Role::Hint => false,
+        Role::Key => between.len() <= CLOSE_REACH && begins_with(SUBJECT_LINKS),
+        _ => between.len() <= CLOSE_REACH && begins_with(SUBJECT_LINKS) || begins_with(NAMING_LINKS),
+    };
+    is_linked && is_prose(between) && is_opaque(&bytes[token.clone()])
+}
+
+/// Whether `token` is the rest of an address that ends in a key, and if so where the key is. A version is otherwise
+/// followed by the name of a resource, and a `hooks.` host serves nothing else.
+pub fn key_in_path(bytes: &[u8], token: &Range<usize>) -> Option<Range<usize>> {
+    let address = bytes[token.clone()].strip_prefix(b"//")?;
+    let mut parts = address.rsplit(|&byte| byte == b'/');
+    let (key, folder) = (parts.next()?, parts.next()?);
+    let is_placed =
+        matches!(folder, [b'v', b'1'..=b'9']) || address.starts_with(b"hook.") || address.starts_with(b"hooks.");
+    (is_placed && key.len() >= 20 && !is_uuid(key) && is_opaque(key)).then(|| token.end - key.len()..token.end)
 }
 
 fn is_prose(between: &[u8]) -> bool {
@@ -71,13 +93,21 @@ pub fn gives_itself_away(bytes: &[u8], token: &Range<usize>) -> bool {
     }
     let (prefix, body) = value.split_at(prefix_length(value));
     let is_alone = is_in_sentence(bytes, token);
-    let is_evident = prefix.len() >= 3 && fits_prefix(prefix, body, is_alone) && is_opaque(body)
-        || (is_alone || is_environment_value(bytes, token.start) || is_constant(bytes, token))
-            && is_unlike_hash(value)
-            && is_opaque(value);
+    let is_placed = || match setting_name(bytes, token) {
+        // An environment variable seldom holds an id, so a shorter value will do.
+        Some(name) if !name.iter().any(u8::is_ascii_lowercase) => {
+            is_unlike_hash(value) || Alphabet::Word.has_all(value) && has_both_cases(value)
+        }
+        name => (name.is_some() || is_alone || is_constant(bytes, token)) && is_unlike_hash(value),
+    };
+    let is_evident =
+        prefix.len() >= 3 && fits_prefix(prefix, body, is_alone) && is_opaque(body) || is_placed() && is_opaque(value);
+    // Ids are kept short, so `re_` before a long body marks a key.
+    let is_long = is_alone && body.len() >= 32 && has_both_cases(body);
+    let is_ids_mark = |word| words::is_id_prefix(word) && (!is_long || names_something_harmless(word));
     is_evident
         && !is_public_value(value)
-        && !text::words(prefix).any(words::is_id_prefix)
+        && !text::words(prefix).any(is_ids_mark)
         && !words::is_thing(word_before(bytes, token.start, 2))
         && !names_something_harmless(if is_alone {
             line_before(bytes, token.start, 24)
@@ -142,14 +172,15 @@ fn is_unlike_hash(value: &[u8]) -> bool {
         && !is_labelled_hash
 }
 
-/// Whether the line up to `start` is `NAME=`.
-fn is_environment_value(bytes: &[u8], start: usize) -> bool {
-    let Some(line) = bytes[..skip_back(bytes, start, 1, is_quote)].strip_suffix(b"=") else { return false };
+/// The name in a line that is `name=token`, unless it names something harmless.
+fn setting_name<'a>(bytes: &'a [u8], token: &Range<usize>) -> Option<&'a [u8]> {
+    let line = bytes[..skip_back(bytes, token.start, 1, is_quote)].strip_suffix(b"=")?;
     let line = line_before(line, line.len(), 64);
     let name = line.strip_prefix(b"export ").unwrap_or(line);
-    name.len() >= 3
-        && name.iter().all(|&byte| Alphabet::Upper.has(byte) || byte == b'_')
-        && !names_something_harmless(name)
+    let is_alone = at(bytes, skip(bytes, token.end, 1, is_quote)).is_ascii_control();
+    let is_variable = name.iter().all(|&byte| Alphabet::Upper.has(byte) || byte == b'_');
+    let is_setting = name.len() >= 3 && (is_variable || is_alone && Alphabet::Dotted.has_all(name));
+    (is_setting && !names_something_harmless(name)).then_some(name)
 }
 
 /// Whether `token` is all of a literal in `name = "..."`, with a key's length and none of base64's punctuation.

@@ -2,8 +2,9 @@
 
 use super::names::Role;
 use super::randomness::{has_both_cases, is_patterned, is_random, is_wordy, variety};
-use super::{encoded, words};
+use super::words;
 use crate::detect::alphabet::Alphabet;
+use crate::detect::base64;
 use crate::detect::text::{self, at, contains_any};
 
 /// How a value is tied to its name, which says how much else it could be.
@@ -29,6 +30,9 @@ pub fn is_credential(value: &[u8], role: Role, syntax: Syntax) -> bool {
     if value.len() < if role == Role::Password { 4 } else { 8 } || !value.is_ascii() {
         return false;
     }
+    if !matches!(role, Role::Key | Role::Hint) && syntax != Syntax::Loose && is_scrambled(value) {
+        return !is_placeholder(value);
+    }
     let looks_right = match (role, syntax) {
         (_, Syntax::Scheme) => is_token(value, 10) || is_basic_login(value),
         (Role::Password, _) => is_password(value, syntax),
@@ -37,7 +41,12 @@ pub fn is_credential(value: &[u8], role: Role, syntax: Syntax) -> bool {
         }
         (Role::Key | Role::Hint, Syntax::Loose) => false,
         (_, Syntax::Loose) => is_token(value, 16) && !is_uuid(value),
-        (Role::Secret | Role::Token, _) => is_token(value, if syntax == Syntax::Cell { 12 } else { 8 }),
+        (Role::Secret | Role::Token, Syntax::Cell) => is_token(value, 12),
+        (Role::Token, Syntax::Setting | Syntax::Quoted) if Alphabet::Digit.has_all(value) => {
+            value.len() >= 16 && !is_patterned(value)
+        }
+        (Role::Token, Syntax::Bare) => is_token(value, 8),
+        (Role::Secret | Role::Token, _) => is_token(value, 8) || value.len() >= 10 && is_password(value, Syntax::Loose),
         (Role::Key, _) => is_token(value, 16) && !is_lookup_key(value),
         (Role::Hint, _) => {
             is_token(value, 16) && !is_lookup_key(value) && !is_commit_id(value) || is_basic_login(value)
@@ -60,6 +69,18 @@ fn is_token(value: &[u8], min_length: usize) -> bool {
     let is_word = |part: &&[u8]| part.len() >= 3 && part.iter().all(u8::is_ascii_lowercase) && !is_random(part);
     let is_name = || value.split(|byte| b"-_.".contains(byte)).filter(is_word).count() >= 2 && !has_both_cases(value);
     (core.len() >= 16 && (is_random(core) || is_typed()) || is_random(value) && !is_name()) && !is_code(value)
+}
+
+/// Whether `value` was drawn from letters, digits and symbols. Such a password looks like code or a template by chance.
+fn is_scrambled(value: &[u8]) -> bool {
+    // Expressions are full of brackets and operators, but seldom have two of these.
+    let rare_symbols = || b"!@#%^&*~".iter().filter(|symbol| value.contains(symbol)).count();
+    (12..=64).contains(&value.len())
+        && !Alphabet::Token.has_all(value)
+        && rare_symbols() >= 2
+        && variety(value) >= (value.len() * 3 / 4).min(26)
+        && is_random(value)
+        && !contains_any(value, r#" ,\,",',a-z,0-9,://,${"#)
 }
 
 /// Whether `value` is a name such as `AwsSdkSigV4Signer`, whose abbreviations read as random until its last word.
@@ -96,7 +117,7 @@ fn is_password(value: &[u8], syntax: Syntax) -> bool {
     let has_symbol = value.iter().any(|byte| b"!@#$%^&*+?~".contains(byte));
     let is_name = || !has_symbol && value.iter().any(|byte| b"_.-/:".contains(byte)) && !is_random(value);
     let is_mixed = value.len() >= 6 && (has_digit || has_symbol && (has_both_cases(value) || syntax == Syntax::Quoted));
-    let is_drawn = value.len() >= 12 && is_random(value);
+    let is_drawn = (value.len() >= 12 || value.len() >= 8 && syntax == Syntax::Quoted) && is_random(value);
     let looks_chosen = match syntax {
         Syntax::Setting => {
             let is_word = value.len() >= 6 && !is_name() && !text::words(value).any(words::is_dummy);
@@ -197,8 +218,8 @@ fn is_reference(value: &[u8]) -> bool {
 
 /// Whether `value` is meant to be seen: a public key, a digest, a coin's or a file's address, or a date.
 pub fn is_public_value(value: &[u8]) -> bool {
-    const PREFIXES: &str = "pk_live_ pk_test_ AAAAB3Nza AAAAC3Nza AAAAE2Vj MIIBIjAN MIGfMA0 MFkwEwYH age1 \
-        sha1- sha256- sha256: sha384- sha512- SHA256: bafy bafk bc1q bc1p";
+    const PREFIXES: &str = "pk_live_ pk_test_ cs_live_ cs_test_ AAAAB3Nza AAAAC3Nza AAAAE2Vj MIIBIjAN MIGfMA0 MFkwEwYH \
+        age1 sha1- sha256- sha256: sha384- sha512- SHA256: bafy bafk bc1q bc1p";
     let is_date = value.len() >= 10 && Alphabet::Digit.has_all(&value[..4]) && value[4] == b'-' && value[7] == b'-';
     let is_ipfs_address = value.len() == 46 && value.starts_with(b"Qm");
     let is_ethereum_address = value.strip_prefix(b"0x").is_some_and(is_commit_id);
@@ -213,7 +234,7 @@ fn is_basic_login(value: &[u8]) -> bool {
     if !(8..=256).contains(&value.len()) || !value.len().is_multiple_of(4) || !has_both_cases(value) {
         return false;
     }
-    let Some(login) = encoded::decode(value).filter(|login| encoded::is_text(login)) else { return false };
+    let Some(login) = base64::decode(value).filter(|login| base64::is_text(login)) else { return false };
     login
         .splitn(2, |&byte| byte == b':')
         .nth(1)

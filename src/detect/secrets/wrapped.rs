@@ -7,10 +7,8 @@ use super::formats::format_at;
 use super::randomness::{has_both_cases, is_random, is_wordy};
 use super::tokens::MIN_TOKEN;
 use crate::detect::alphabet::Alphabet;
-use crate::detect::text::{after_line_break, at, before, is_blank, line_before, skip, skip_back, skip_blanks};
+use crate::detect::text::{after_line_break, at, before, is_blank, is_wrapped_at, skip, skip_back, skip_blanks};
 
-/// No one wraps at fewer columns.
-const NARROWEST: usize = 20;
 /// How much of a broken token is joined to learn its format.
 const MAX_JOINED: usize = 2048;
 
@@ -84,7 +82,7 @@ fn continuation(bytes: &[u8], end: usize) -> Option<Range<usize>> {
     if piece.is_empty() || is_name {
         return None;
     }
-    (piece.len() >= MIN_TOKEN || line_before(bytes, end, NARROWEST).len() == NARROWEST).then_some(piece)
+    (piece.len() >= MIN_TOKEN || is_wrapped_at(bytes, end)).then_some(piece)
 }
 
 /// Whether `piece` could be the rest of a random string. A short one has to look nothing like a word or a number.
