@@ -30,8 +30,15 @@ pub const VALUES: &[(&str, &str)] = &[
 
 #[test]
 fn every_kind_is_found_in_sentences_and_records() {
-    let templates =
-        ["§", "Why is § refused?", "フォームに§を入力", "값이 §인데", r#"{"value":"§"}"#, "7,Mika,§,active"];
+    let templates = [
+        "§",
+        "Reach her at §.",
+        "Why is § refused?",
+        "フォームに§を入力",
+        "값이 §인데",
+        r#"{"value":"§"}"#,
+        "7,Mika,§,active",
+    ];
     for &(kind, value) in VALUES {
         assert_finds(&personal(), value, &templates);
         assert_finds(&personal(), &full_width(value), &["お客様は§です"]);
@@ -46,6 +53,7 @@ fn an_unformatted_number_needs_a_label() {
     assert_finds(&personal(), "536217748", &["SSN §", "id | ssn\n 7 | §"]);
     assert_finds(&personal(), "731622840515", &["my_number=§", "マイナンバー：§"]);
     assert_finds(&personal(), "9104232731622", &["주민등록번호: §"]);
+    assert_finds(&personal(), "7601172429022", &["3,김민수,§,서울"]);
     for value in ["6174827301", "536217748", "731622840515", "9104232731622"] {
         assert_passes(&personal(), value, &["size=§", "order § failed", "id,total\n7,§"]);
     }

@@ -92,6 +92,8 @@ fn a_chosen_password_is_found() {
         "The password for db01 is §",
         "DB 비밀번호 §",
         "Passwort: §",
+        "requirepass §",
+        "■パスワード\n§",
         "htpasswd -b users bob §",
         "net use Z: //files/share /user:bob §",
         "connect('db', 'bob', '§', 'shop')",

@@ -50,7 +50,9 @@ pub fn is_ssn(number: &Number) -> bool {
     }
     let is_assigned =
         !matches!(number.value(0..3), 0 | 666 | 900..) && number.value(3..5) != 0 && number.value(5..9) != 0;
-    let is_written_out = number.groups().len() == 3 && number.is_joined_by(b'-') && !number.is_named_otherwise();
+    let is_written_out = number.groups().len() == 3
+        && (number.is_joined_by(b'-') && !number.is_named_otherwise()
+            || number.is_joined_by(b' ') && number.is_in_sentence());
     is_assigned && !words::is_sample_ssn(number.digits()) && (is_written_out || number.has_label(Label::Ssn))
 }
 
@@ -84,7 +86,9 @@ pub fn is_rrn(number: &Number) -> bool {
     let sum = weighted_sum(number, &[2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5]);
     let is_epoch_time = matches!(number.value(0..2), 12..=19);
     is_written_out
-        || (11 - sum % 11) % 10 == number.value(12..13) && !is_epoch_time && number.is_in_sentence()
+        || (11 - sum % 11) % 10 == number.value(12..13)
+            && !is_epoch_time
+            && (number.is_in_sentence() || number.follows_korean())
         || number.has_label(Label::Rrn)
 }
 

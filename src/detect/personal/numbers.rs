@@ -56,7 +56,7 @@ impl Number<'_> {
     pub fn is_named_otherwise(&self) -> bool {
         let lead = line_before(self.bytes, self.range.start, 16);
         words::is_other_number(word_before(self.bytes, self.range.start, 5))
-            || !lead.is_ascii() && text::contains_any(lead, "注文番号,伝票番号,追跡番号,주문번호,송장번호")
+            || !lead.is_ascii() && text::contains_any(lead, "注文番号,伝票番号,追跡番号,주문번호,송장번호,바코드")
     }
 
     /// Whether the number is a word of a sentence that does not call it something else.
@@ -73,6 +73,12 @@ impl Number<'_> {
         let left = before(self.bytes, skip_back(self.bytes, self.range.start, 16, is_gap));
         let right = at(self.bytes, skip(self.bytes, self.range.end, 16, is_gap));
         left.is_ascii_digit() && right.is_ascii_digit()
+    }
+
+    /// Whether Korean comes just before it and does not call it something else, as a name in a row does.
+    pub fn follows_korean(&self) -> bool {
+        let is_hangul = |lead: &u8| matches!(lead, 0xea..=0xed);
+        line_before(self.bytes, self.range.start, 8).iter().any(is_hangul) && !self.is_named_otherwise()
     }
 
     pub fn begins_line(&self) -> bool {

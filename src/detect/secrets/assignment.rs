@@ -37,10 +37,11 @@ pub fn value_after(bytes: &[u8], name: &Range<usize>) -> Option<(Range<usize>, S
         b'(' if next == name.end => argument(bytes, next + 1),
         b'\r' | b'\n' if !before(bytes, name.start).is_ascii_graphic() => {
             let (range, _) = read_value(bytes, skip_blanks(bytes, after_line_break(bytes, next)?), Syntax::Loose)?;
-            Some((range, Syntax::Loose))
+            Some((range, if bytes[name.start].is_ascii() { Syntax::Loose } else { Syntax::Cell }))
         }
         _ if next == closed => None,
         _ if bytes[name.clone()].eq_ignore_ascii_case(b"bearer") => read_value(bytes, next, Syntax::Scheme),
+        _ if &bytes[name.clone()] == b"requirepass" => read_value(bytes, next, Syntax::Bare),
         first if bytes[name.start] == b'-' && first != b'-' => read_value(bytes, next, Syntax::Bare),
         _ => read_value(bytes, next, Syntax::Loose).map(|(range, _)| (range, Syntax::Loose)),
     }

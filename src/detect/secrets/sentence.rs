@@ -122,7 +122,7 @@ fn password_of_pair(bytes: &[u8], slash: usize) -> Option<Range<usize>> {
         read_value(&bytes[..bytes.len().min(slash + LOGIN_REACH)], slash + 1 + gap, Syntax::Setting)?;
     // Oracle's logins go on with `@database`.
     if contains_any(line_before(bytes, user, 8), "sqlplus,thin:") {
-        password.end = skip(bytes, password.start, password.len(), |byte| byte != b'@');
+        password.end = password.clone().rfind(|&index| bytes[index] == b'@').unwrap_or(password.end);
     }
     let value = &bytes[password.clone()];
     // With no blanks around the slash, it is more often a path.
