@@ -49,7 +49,8 @@ fn log_line(random: &mut Rng) -> String {
 }
 
 pub fn settings(hooks: usize) -> Value {
-    let group = |number| json!({"matcher": "Edit|Write", "hooks": [{"type": "command", "command": format!("cat | tr a b | sed s/x/{number}/")}]});
+    let handler = |number| json!({"type": "command", "command": format!("cat | tr a b | sed s/x/{number}/")});
+    let group = |number| json!({"matcher": "Edit|Write", "hooks": [handler(number)]});
     json!({
         "model": "opus",
         "permissions": {"allow": ["Bash(npm test)", "Read"], "deny": ["Read(.env)"]},

@@ -8,13 +8,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::detect::{self, Class, Detector, Finding};
+use crate::detect::{self, Class, Detector, Finding, MASK};
 use crate::files::{self, Encoding, LineCounter, MEGABYTE};
 use crate::hooks::privacy::Guard;
 use crate::hooks::runner::INPUT_LIMIT;
 use crate::settings::{Places, Sources};
 use crate::ui;
-use crate::ui::MASK;
 
 #[derive(clap::Args)]
 pub struct Args {

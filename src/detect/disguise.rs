@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::masking::{STARS, merge, restore_ranges};
+use super::masking::{MASK, merge, restore_ranges};
 use super::text::{at, skip, skip_back};
 use super::{Finding, scan};
 
@@ -97,7 +97,7 @@ fn find_edited<'a, Edits: Iterator<Item = Edit>>(
         match edit.plain {
             Plain::Nothing => {}
             Plain::Char(c) => plain.push(c),
-            Plain::Stars => plain.push_str(STARS),
+            Plain::Stars => plain.push_str(MASK),
         }
         copied = edit.range.end;
     }
@@ -107,7 +107,7 @@ fn find_edited<'a, Edits: Iterator<Item = Edit>>(
     let lengths = edits(text).map(|edit| match edit.plain {
         Plain::Nothing => (edit.range, 0),
         Plain::Char(c) => (edit.range, c.len_utf8()),
-        Plain::Stars => (edit.range, STARS.len()),
+        Plain::Stars => (edit.range, MASK.len()),
     });
     restore_ranges(&mut findings, lengths);
     for finding in &mut findings {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Detector, Finding};
 
-pub(super) const STARS: &str = "****";
+pub const MASK: &str = "****";
 
 /// Masking a value can expose its neighbour. Only contrived text needs more rounds than this.
 const MAX_ROUNDS: usize = 6;
@@ -18,8 +18,8 @@ pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
         return findings;
     }
     for _ in 0..MAX_ROUNDS {
-        let mut exposed = find(&mask(text, &findings, |_| STARS.to_owned()));
-        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), STARS.len())));
+        let mut exposed = find(&mask(text, &findings, |_| MASK.to_owned()));
+        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), MASK.len())));
         if exposed.is_empty() {
             return findings;
         }

@@ -57,7 +57,10 @@ pub fn starts_with(bytes: &[u8], lower: &[u8]) -> bool {
 
 /// Whether `bytes` holds any of the comma-separated `needles`, in any case.
 pub fn contains_any(bytes: &[u8], needles: &str) -> bool {
-    let holds = |needle: &[u8]| (0..bytes.len()).any(|start| starts_with(&bytes[start..], needle));
+    let holds = |needle: &[u8]| {
+        let Some(&first) = needle.first() else { return !bytes.is_empty() };
+        memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes).any(|start| starts_with(&bytes[start..], needle))
+    };
     needles.as_bytes().split(|&byte| byte == b',').any(holds)
 }
 

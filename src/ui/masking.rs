@@ -5,10 +5,8 @@ use std::ops::Range;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::detect::Detector;
+use crate::detect::{Detector, MASK};
 use crate::settings::document::with_syntax;
-
-pub const MASK: &str = "****";
 
 /// A text, and the parts of it that must not be shown.
 pub struct MaskedText<'a> {

@@ -7,7 +7,8 @@ use crate::{PROJECT, USER, id_of, listed};
 fn hooks_come_back_in_their_places_in_any_order() {
     let sandbox = Sandbox::new();
     let handlers = ["a", "b", "c"].map(|name| json!({"type": "command", "command": name, "timeout": 3}));
-    let settings = json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": handlers}, {"hooks": [{"type": "command", "command": "d"}]}]}});
+    let alone = json!({"hooks": [{"type": "command", "command": "d"}]});
+    let settings = json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": handlers}, alone]}});
     sandbox.write(PROJECT, settings.to_string());
     for (off, on) in [("abc", "abc"), ("cba", "cab"), ("bdca", "bacd"), ("ca", "ca")] {
         for name in off.chars() {

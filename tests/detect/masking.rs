@@ -75,6 +75,13 @@ fn a_pattern_that_matches_the_mask_masks_no_more() {
 
 /// A quadratic rule would take 16 times as long on one text as on 16 of a sixteenth its length. Both sides read as many
 /// bytes, so that a busy machine slows them alike; a disturbed attempt is made again.
+/// Reading the table again for each row would not end in any time that a test run has.
+#[test]
+fn a_table_is_read_once_however_many_rows_mention_a_private_key() {
+    let text = "the private key\tnote\n".repeat(50_000);
+    assert_eq!(hookctl::detect::Detector::secrets(&[], &[]).unwrap().find(&text), []);
+}
+
 #[test]
 fn time_is_linear_in_repeated_text() {
     let detectors = detectors();

@@ -34,9 +34,9 @@ fn by_default_it_asks_about_secrets_git_and_the_hooks() {
 #[test]
 fn paths_follow_gitignore() {
     let sandbox = Sandbox::new();
-    let paths = ["/db/schema.sql", "*.lock", "vendor/", "!vendor/README", "~/notes/**", "../shared", "!.env.test"];
+    let paths = ["/db/schema.sql", "*.lock", "vendor/", "!vendor/README", "~/notes/**", "../common", "!.env.test"];
     let guard = Guard::add(&sandbox, "file-guard", &paths.map(|path| format!("--set 'paths={path}'")).join(" "));
-    writing_gives(&guard, "deny", &["db/schema.sql", "a/Cargo.lock", "a/vendor/b/c", "~/notes/a", "../shared/a"]);
+    writing_gives(&guard, "deny", &["db/schema.sql", "a/Cargo.lock", "a/vendor/b/c", "~/notes/a", "../common/a"]);
     writing_gives(&guard, "pass", &["a/db/schema.sql", "vendor/README", "~/other.lock", ".env.test"]);
     writing_gives(&guard, "ask", &[".env"]);
     assert_eq!(guard.judge("NotebookEdit", json!({"notebook_path": "vendor/a.ipynb"})).0, "deny");

@@ -38,6 +38,11 @@ impl Search<'_> {
             |&end: &usize| bytes[end] == b'\n' && !bytes[..end].ends_with(b"\\") && !bytes[..end].ends_with(b"\\\r");
         let limit = bytes.len().min(arguments + MAX_COMMAND);
         let end = (arguments..limit).find(ends_line).unwrap_or(limit);
+        // Only after a flag that names the user, or asks for batch mode, is the last argument a password.
+        let flags = "/user:,/u:, -b, -cb, -nb";
+        if matches!(command, Command::Last) && !contains_any(&bytes[arguments..end], flags) {
+            return end;
+        }
         let mut read = end;
         for start in (arguments + 1..end).filter(|&start| bytes[start - 1] == b' ') {
             if let Some(password) = password_in(bytes, command, arguments..start) {
@@ -77,7 +82,7 @@ fn password_in(bytes: &[u8], command: Command, passed: Range<usize>) -> Option<R
         Command::AttachedPassword if flag == Some(b'p') => argument + 2,
         Command::UserAndPassword if matches!(flag, Some(b'u' | b'U')) => skip_blanks(bytes, argument + 2),
         Command::UserAndPassword if starts_with(&bytes[argument..], b"--user ") => argument + "--user ".len(),
-        Command::Last if contains_any(&bytes[passed.clone()], "/user:,/u:, -b, -cb, -nb") => {
+        Command::Last if bytes[passed.clone()].windows(2).any(|pair| matches!(pair, b" /" | b" -")) => {
             let end = skip(bytes, argument, 80, |byte| byte.is_ascii_graphic());
             let is_last = at(bytes, end) != b' ' || at(bytes, end + 1) == b'/';
             (is_last && bytes[argument] != b'/').then_some(argument)?

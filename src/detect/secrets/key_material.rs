@@ -19,7 +19,7 @@ const MAX_GAP: usize = 96;
 
 impl Search<'_> {
     /// Reads the key whose header holds `cue`, and says how far it got.
-    pub(super) fn read_private_key(&mut self, cue: Range<usize>) -> usize {
+    pub(super) fn read_private_key(&mut self, cue: Range<usize>, tables: &mut Tables) -> usize {
         let bytes = self.bytes;
         let is_putty = bytes[cue.end - 1] == b':';
 
@@ -27,7 +27,7 @@ impl Search<'_> {
         let is_armoured = contains_any(&bytes[label.clone()], "begin") && at(bytes, label.end) == b'-';
         if !is_putty && !is_armoured {
             // Only words, then: the name of a value that may follow.
-            self.follow_name(Role::Key, cue.end - "key".len()..cue.end, &mut Tables::default());
+            self.follow_name(Role::Key, cue.end - "key".len()..cue.end, tables);
             return cue.end;
         }
         let header =

@@ -116,7 +116,7 @@ impl Search<'_> {
             Cue::JsonWebKey if word.start >= object_end => object_end = self.read_json_web_key(word.start, object_end),
             Cue::Webhook => self.read_webhook(word.end),
             Cue::Cookie if word.start >= cookie_end => cookie_end = self.read_cookies(word),
-            Cue::PrivateKey if word.start >= key_end => key_end = self.read_private_key(word),
+            Cue::PrivateKey if word.start >= key_end => key_end = self.read_private_key(word, &mut tables),
             _ => {}
         });
     }

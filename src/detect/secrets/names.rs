@@ -73,7 +73,7 @@ impl Search<'_> {
             }
             has_value = syntax != Syntax::Loose && range.len() >= 16;
             // A long value may hold names of its own, but reading it again for each would take too long.
-            if range.len() > assignment::LONG_VALUE {
+            if range.len() + 4 >= assignment::LONG_VALUE {
                 read = range.end;
             }
         }

@@ -39,6 +39,10 @@ pub fn password_after(bytes: &[u8], name: &Name) -> Option<Range<usize>> {
             is_announced = gap.len() <= MAX_PARTICLE;
         }
         next = skip(bytes, start, LONG_VALUE, |byte| byte.is_ascii_graphic());
+        // No sentence has so long a word, and a run of them would be judged again for each name inside it.
+        if next - start == LONG_VALUE {
+            return None;
+        }
         let first = skip(bytes, start, 2, |byte| is_quote(byte) || matches!(byte, b'(' | b':'));
         let word = first..skip_back(bytes, next, next - first, |byte| is_quote(byte) || b".,?):;".contains(&byte));
         let text = &bytes[word.clone()];

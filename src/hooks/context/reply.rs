@@ -66,7 +66,7 @@ pub fn detectors(places: &Places) -> Result<Vec<Detector>> {
 }
 
 pub fn masked(detectors: &[Detector], text: &str) -> String {
-    detect::mask(text, &detect::find_all(detectors, text), |_| ui::MASK.to_owned())
+    detect::mask(text, &detect::find_all(detectors, text), |_| detect::MASK.to_owned())
 }
 
 /// A name that cannot pose as further lines of context.

@@ -12,11 +12,10 @@ use super::{
     Guard, KINDS, clipboard, custom_command, edited_files, instruction_files, mentions, shell_output, summary,
 };
 use crate::catalog::entry::way_out;
-use crate::detect::{self, Finding};
+use crate::detect::{self, Finding, MASK};
 use crate::files;
 use crate::hooks::Setup;
 use crate::protocol::{Payload, Verdict, event};
-use crate::ui::MASK;
 
 pub fn judge(kind: &'static Kind, setup: &Setup, payload: &Payload) -> Result<Verdict> {
     let text = payload.custom_instructions.as_deref().unwrap_or(payload.prompt());

@@ -10,10 +10,9 @@ use super::conversation::{Conversation, REDACTED};
 use super::guard::Reading;
 use super::placeholder::{self, MARK, Placeholders};
 use super::{Guard, custom_command, file_scan, instruction_files, large_read, shell_output};
-use crate::detect;
+use crate::detect::{self, MASK};
 use crate::hooks::runner::INPUT_LIMIT;
 use crate::protocol::{Payload, Verdict};
-use crate::ui::MASK;
 
 /// Tools that cannot change a file, so that a placeholder in their arguments does no harm.
 const HARMLESS: &[&str] = &[
