@@ -18,6 +18,8 @@ pub fn run_all(bench: &Bench) {
     against_the_peer(bench);
     bench.heading("Hook, large input");
     hooks_on_large_input(bench);
+    bench.heading("scan --mask, 5 MB of one piece");
+    awkward_shapes(bench);
     bench.heading("Command");
     for hooks in [5, 5000] {
         commands(bench, hooks);
@@ -169,6 +171,34 @@ fn hooks_on_large_input(bench: &Bench) {
             &entry(&large, hook, event, &fields),
             ("a tenth of it", &entry(&tenth, hook, event, &fewer)),
         );
+    }
+}
+
+/// A rule that reads a stretch again for each cue in it would show here, as a ratio near 100.
+fn awkward_shapes(bench: &Bench) {
+    let sandbox = Sandbox::new();
+    let key = format!("{} ", token(1));
+    let pieces = [
+        "a",
+        "1 ",
+        "%41",
+        "password=",
+        "token,a\n",
+        "eyJ-",
+        "QUJD",
+        "pw)A1",
+        " net use  ",
+        "private key\tx\n",
+        "日本",
+        &key,
+    ];
+    for piece in pieces {
+        let [large, tenth] = [5_000_000, 500_000].map(|bytes| {
+            let input = sandbox.write(format!("../{bytes}.txt"), piece.repeat(bytes / piece.len()));
+            Job::hookctl(&sandbox, "scan --mask").reading(&input)
+        });
+        let name = if piece == key { "a key".to_owned() } else { format!("`{piece:?}`") };
+        bench.compare(&name, &large, ("a tenth of it", &tenth));
     }
 }
 

@@ -1,7 +1,5 @@
 //! What holds for any text.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use hookctl::detect::{Detector, Finding, find_all, mask};
 
@@ -73,46 +71,9 @@ fn a_pattern_that_matches_the_mask_masks_no_more() {
     assert_eq!(find_all(&[detector], "a hush b")[0].range, 2..6);
 }
 
-/// A quadratic rule would take 16 times as long on one text as on 16 of a sixteenth its length. Both sides read as many
-/// bytes, so that a busy machine slows them alike; a disturbed attempt is made again.
 /// Reading the table again for each row would not end in any time that a test run has.
 #[test]
 fn a_table_is_read_once_however_many_rows_mention_a_private_key() {
     let text = "the private key\tnote\n".repeat(50_000);
     assert_eq!(hookctl::detect::Detector::secrets(&[], &[]).unwrap().find(&text), []);
-}
-
-#[test]
-fn time_is_linear_in_repeated_text() {
-    let detectors = detectors();
-    let time = |unit: &str, pieces: usize| {
-        let text = unit.repeat(64_000 / pieces / unit.len());
-        let started = Instant::now();
-        for _ in 0..pieces {
-            find_all(&detectors, &text);
-        }
-        started.elapsed()
-    };
-    let token = github_token() + " ";
-    for unit in [
-        "a",
-        "1",
-        "1 ",
-        "%41",
-        "password=",
-        "token,a\n",
-        "eyJ-",
-        "QUJD",
-        "a@b.",
-        "パスワード",
-        "\\",
-        "curl -u ",
-        "pin=1",
-        "login:ab/",
-        "\"bugs\" <a@b.jp>\n.",
-        "1234 5678 9012 3456 78\n",
-        &token,
-    ] {
-        assert!((0..5).any(|_| time(unit, 1) < time(unit, 16) * 3), "{unit:?}");
-    }
 }

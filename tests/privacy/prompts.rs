@@ -30,6 +30,15 @@ fn each_guard_keeps_its_kind_off_the_wire() {
 }
 
 #[test]
+fn the_notice_of_a_background_task_is_withheld() {
+    let sandbox = crate::with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let notice =
+        format!("<task-notification>\n<task-id>b1</task-id>\n<summary>{}</summary>\n</task-notification>", token(1));
+    crate::closes(&sandbox, &client, |client| client.prompt(&notice)).shows("withheld the notice");
+}
+
+#[test]
 fn the_message_gives_kinds_and_counts_and_a_way_to_allow() {
     let sandbox = with_all_guards();
     let prompt = format!("{} or {}", token(1), token(2));
