@@ -36,6 +36,11 @@ pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
     findings
 }
 
+/// `text` with [`MASK`] in place of all that `detectors` find.
+pub fn masked(detectors: &[Detector], text: &str) -> String {
+    mask(text, &find_all(detectors, text), |_| MASK.to_owned())
+}
+
 /// `text` with each of `findings`, which are in order and apart, replaced.
 pub fn mask(text: &str, findings: &[Finding], mut replacement: impl FnMut(&Finding) -> String) -> String {
     let mut masked = String::with_capacity(text.len());

@@ -15,7 +15,7 @@ mod text;
 
 use std::ops::Range;
 
-pub use masking::{MASK, find_all, mask};
+pub use masking::{MASK, find_all, mask, masked};
 use patterns::{AllowList, Patterns};
 pub use patterns::{Error, fingerprint};
 pub use personal::PERSONAL_KINDS;

@@ -69,20 +69,21 @@ impl<'a> Exam<'a> {
         let analyse = || {
             let line = |hook: &Hook| match Entry::of(&hook.handler) {
                 None => CommandLine::of(hook, self),
-                Some(entry) => {
-                    match Template::of(entry.template.as_ref().and(Some(&entry))?, self.places, hook.source.folder())
-                        .ok()?
-                        .code
-                    {
-                        hooks::Code::Own { executable, .. } => Some(CommandLine::of_program(&executable)),
-                        hooks::Code::BuiltIn(_) => None,
-                    }
-                }
+                Some(entry) => self.own_script(hook, &entry).map(|script| CommandLine::of_program(&script)),
             };
             let sound = self.hooks.iter().enumerate().filter(|(_, hook)| hook.handler.loads);
             sound.filter_map(|(index, hook)| Some((index, line(hook)?))).collect()
         };
         self.lines.get_or_init(analyse).iter().map(|(index, line)| (&self.hooks[*index], line))
+    }
+
+    /// What the entry runs, if it is that of a user's own template.
+    fn own_script(&self, hook: &Hook, entry: &Entry) -> Option<PathBuf> {
+        entry.template.as_ref()?;
+        match Template::of(entry, self.places, hook.source.folder()).ok()?.code {
+            hooks::Code::Own { executable, .. } => Some(executable),
+            hooks::Code::BuiltIn(_) => None,
+        }
     }
 
     /// Each program and script that a hook's command names.

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::reply::{self, Reply};
-use crate::files;
 use crate::hooks::{BuiltIn, Setup};
 use crate::protocol::CONTEXT_CAP;
+use crate::{detect, files};
 
 pub const HOOK: BuiltIn = BuiltIn {
     name: "instructions",
@@ -46,7 +46,7 @@ fn check(setup: &Setup) -> Result<Vec<String>> {
     if text.encode_utf16().count() > CONTEXT_CAP {
         notes.push(format!("The instructions will be cut: the client takes {CONTEXT_CAP} characters from a hook."));
     }
-    if reply::detectors(&setup.places).is_ok_and(|detectors| reply::masked(&detectors, &text) != text) {
+    if reply::detectors(&setup.places).is_ok_and(|detectors| detect::masked(&detectors, &text) != text) {
         notes.push("The instructions hold a secret, or a value that a guard stops; it will be masked.".to_owned());
     }
     Ok(notes)

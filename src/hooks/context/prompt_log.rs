@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::reply;
-use crate::detect::Detector;
+use crate::detect::{self, Detector};
 use crate::files::{self, MEGABYTE};
 use crate::hooks::{BuiltIn, Setup};
 use crate::protocol::{Payload, Verdict};
@@ -30,7 +30,7 @@ fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
     });
     let detectors = setup.options.flag("text").then(|| every_detector(&setup.places)).transpose();
     if let Ok(Some(detectors)) = &detectors {
-        line["text"] = reply::masked(detectors, payload.prompt()).into();
+        line["text"] = detect::masked(detectors, payload.prompt()).into();
     }
     let (file, limit) = (file(setup)?, limit(setup)?);
     let append = || -> Result<()> {

@@ -52,7 +52,7 @@ pub fn answer(
     }
     let detectors = detectors(&setup.places)?;
     let label = format!("[{hook}] ");
-    let text = fit::fit(&parts, CONTEXT_CAP - label.len(), |part| masked(&detectors, part));
+    let text = fit::fit(&parts, CONTEXT_CAP - label.len(), |part| detect::masked(&detectors, part));
     let notices: Vec<String> = reminder.into_iter().chain(trouble).collect();
     let notice = (!notices.is_empty()).then(|| format!("{hook}: {}", notices.join("\n")));
     Ok(Verdict::Context { text: label + &text, notice })
@@ -63,10 +63,6 @@ pub fn detectors(places: &Places) -> Result<Vec<Detector>> {
     let mut detectors = privacy::installed_detectors(places)?;
     detectors.push(Detector::secrets(&[], &[])?);
     Ok(detectors)
-}
-
-pub fn masked(detectors: &[Detector], text: &str) -> String {
-    detect::mask(text, &detect::find_all(detectors, text), |_| detect::MASK.to_owned())
 }
 
 /// A name that cannot pose as further lines of context.

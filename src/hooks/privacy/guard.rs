@@ -17,7 +17,9 @@ pub struct Kind {
     pub name: &'static str,
     /// Skips the guard at the start of a prompt.
     pub tag: Option<&'static str>,
-    pub detector: fn(&Setup, Reading) -> Result<Detector>,
+    pub detector: fn(&Setup) -> Result<Detector>,
+    /// Takes its place for [`Reading::Found`], where the guard searches such text otherwise.
+    pub detector_for_found: Option<fn(&Setup) -> Result<Detector>>,
     /// Whether a finding in an instruction file is worth stopping all work for.
     pub is_grave: fn(&Finding) -> bool,
 }
@@ -38,7 +40,14 @@ pub struct Guard {
 
 impl Guard {
     pub(super) fn load(kind: &'static Kind, setup: &Setup, reading: Reading) -> Result<Guard> {
-        Ok(Guard { kind, detector: (kind.detector)(setup, reading)?, setup: setup.clone() })
+        let detector = kind.detector_for_found.filter(|_| reading == Reading::Found).unwrap_or(kind.detector);
+        Ok(Guard { kind, detector: detector(setup)?, setup: setup.clone() })
+    }
+
+    /// This guard as it searches files. Most keep their detector, which may have a long list or patterns behind it.
+    pub(super) fn into_found(self) -> Result<Guard> {
+        let Some(detector) = self.kind.detector_for_found else { return Ok(self) };
+        Ok(Guard { detector: detector(&self.setup)?, ..self })
     }
 
     /// The guards that are active here. One that cannot be loaded is an error, unless it fails open.

@@ -37,7 +37,7 @@ pub fn judge(kind: &'static Kind, setup: &Setup, payload: &Payload) -> Result<Ve
     } else if let Some(what) = conversation.held() {
         Some(held(kind, &what))
     } else {
-        about_files(&Guard::load(kind, setup, Reading::Found)?, text, payload, &conversation)?
+        about_files(&guard.into_found()?, text, payload, &conversation)?
     };
     Ok(reason.map_or(Verdict::Pass, Verdict::Block))
 }
@@ -95,11 +95,7 @@ fn about_text(
 }
 
 fn copy_masked(guard: &Guard, text: &str) -> Result<()> {
-    clipboard::copy(|| {
-        let text = without_paste_markers(text);
-        let findings = detect::find_all(&guard.with_all_others(Reading::Typed, None)?, &text);
-        Ok(detect::mask(&text, &findings, |_| MASK.to_owned()))
-    })
+    clipboard::copy(|| Ok(detect::masked(&guard.with_all_others(Reading::Typed, None)?, &without_paste_markers(text))))
 }
 
 /// The client wraps a large paste in lines of its own, which the user never typed.

@@ -13,6 +13,7 @@ pub const HOOK: BuiltIn = BuiltIn {
 pub const KIND: Kind = Kind {
     name: "secret-guard",
     tag: Some("[allow-secret]"),
-    detector: |setup, _| Ok(Detector::secrets(&setup.options.list("patterns"), &setup.options.list("allow"))?),
+    detector: |setup| Ok(Detector::secrets(&setup.options.list("patterns"), &setup.options.list("allow"))?),
+    detector_for_found: None,
     is_grave: |finding| finding.certain,
 };

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::guard::{Kind, Reading};
+use super::guard::Kind;
 use crate::detect::Detector;
 use crate::files;
 use crate::hooks::{BuiltIn, Setup};
@@ -10,9 +10,9 @@ use crate::settings::Scope;
 
 pub const HOOK: BuiltIn = BuiltIn { name: KIND.name, run: |setup, payload| super::run(&KIND, setup, payload), check };
 
-pub const KIND: Kind = Kind { name: "word-guard", tag: None, detector, is_grave: |_| true };
+pub const KIND: Kind = Kind { name: "word-guard", tag: None, detector, detector_for_found: None, is_grave: |_| true };
 
-fn detector(setup: &Setup, _: Reading) -> Result<Detector> {
+fn detector(setup: &Setup) -> Result<Detector> {
     let (mut words, patterns) = (setup.options.list("words"), setup.options.list("patterns"));
     if let Some(path) = setup.options.text("file").map(|file| setup.path(file)) {
         let text = files::read_text(&path)?;
