@@ -36,6 +36,16 @@ fn a_failing_command_keeps_its_exit_code_in_bash_and_zsh() {
 }
 
 #[test]
+fn a_shortened_placeholder_from_a_failing_command_does_not_reach_the_disk() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("secret-guard");
+    sandbox.write("notes.txt", token(1));
+    client.with_tools(&[bash("cat notes.txt; exit 3"), bash("echo '[REDACTED:github-token]' > notes.txt")]);
+    assert_eq!(sandbox.read("notes.txt"), token(1));
+}
+
+#[test]
 fn permission_rules_judge_the_original_command() {
     let sandbox = with_env_file();
     let Some(client) = Client::start(&sandbox) else { return };

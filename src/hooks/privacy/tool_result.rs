@@ -70,8 +70,11 @@ pub fn judge_failure(guard: &Guard, payload: &Payload) -> Result<Verdict> {
         return Ok(Verdict::Notice(prompt::held(guard.kind, &what)));
     }
     let hidden: Vec<_> = placeholder::find(&payload.error).map(|placeholder| placeholder.kind).collect();
-    let notice = (!hidden.is_empty() && payload.tool_name == "Bash").then(|| notice(guard, "Bash", hidden));
-    Ok(notice.map_or(Verdict::Pass, |notice| Verdict::Context { text: ADVICE.to_owned(), notice: Some(notice) }))
+    if hidden.is_empty() || payload.tool_name != "Bash" {
+        return Ok(Verdict::Pass);
+    }
+    let _ = Conversation::of(guard.kind, payload).write(REDACTED, "");
+    Ok(Verdict::Context { text: ADVICE.to_owned(), notice: Some(notice(guard, "Bash", hidden)) })
 }
 
 /// The last moment before the results go out, and the only one at which the turn can be halted.
