@@ -68,7 +68,7 @@ fn several_guards_redact_as_one_and_a_write_puts_every_value_back() {
     sandbox.add("secret-guard pii-guard word-guard --set words=nightjar --set words=text");
     // A placeholder is the same in a later conversation, so the model's answer can be scripted.
     let redacted = shown(&sandbox, "pii-guard", "app.ini");
-    let write = ("Write", json!({"file_path": path, "content": redacted.replace("80", "8080")}));
+    let write = ("Write", json!({"file_path": path, "content": redacted.replace("port = 80", "port = 8080")}));
     let turn = client.with_tools(&[read(&sandbox, "app.ini"), write]).sends(redacted.lines().next().unwrap());
     turn.withholds(&token(1)).withholds(ADDRESS).withholds("Nightjar");
     assert_eq!(sandbox.read("app.ini"), original.replace("80\n", "8080\n"));
