@@ -24,7 +24,7 @@ pub use args::{Args, is_listed};
 pub use changes::{Change, Effect, changes};
 pub use output::joined;
 pub use path::{join, normalize};
-pub use syntax::unescape;
+pub use syntax::{alternatives, split, unescape};
 pub use wrappers::is_shell;
 
 /// Stands in a word, a path or an input for a part that only running the line would tell.

@@ -118,6 +118,31 @@ fn syntax_errors_say_what_and_where() {
 }
 
 #[test]
+fn split_removes_quotes_and_expands_nothing() {
+    for (text, expected) in [
+        (r#"a 'b c' "d $e" f\ g '' # h"#, Some("a,b c,d $e,f g,")),
+        ("~/a ${B:-c d} *.{e,f} $(g 'h')", Some("~/a,${B:-c d},*.{e,f},$(g 'h')")),
+        ("a|b||c&&d;e>f\ng\n", Some("a,|,b,||,c,&&,d,;,e,>,f,\n,g")),
+        ("a $(b 'c'", Some("a,$,(,b,c")),
+        ("a 'b", None),
+        ("a \"b", None),
+    ] {
+        assert_eq!(split(text).map(|words| words.join(",")).as_deref(), expected, "{text}");
+    }
+}
+
+#[test]
+fn alternatives_are_simple_commands_only() {
+    let found = alternatives("PATH=~/x:$PATH a '||' b#||echo '$(c); #'").unwrap();
+    assert_eq!(found, [vec!["PATH=~/x:$PATH", "a", "||", "b#"], vec!["echo", "$(c); #"]]);
+    for rest in ["||", "|| || b", "| b", "&& b", "; b", "&", ">b", "\"$(b)\"", "`b`", "${b:-$(c)}", "# b", "\nb", "'b"]
+    {
+        assert_eq!(alternatives(&format!("a {rest}")), None, "{rest}");
+    }
+    assert_eq!((alternatives(""), alternatives("! a")), (None, None));
+}
+
+#[test]
 fn excess_is_an_error() {
     for unit in ["$(", "(", "${x:-", "{ ", "x=(", "case a in a) ", "sudo ", "eval ", "a;", "{a,b}", "x=$x$x.;"] {
         assert_eq!(commands(&unit.repeat(120_000)).unwrap_err(), Error::TooComplex, "{unit}");

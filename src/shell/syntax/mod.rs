@@ -4,6 +4,7 @@
 //! recurse without a bound, backtrack exponentially, and lose their place in a heredoc inside `$(...)`, which is how
 //! Claude writes commit messages. The grammar sees each word as a reference into [`Script::words`].
 
+mod split;
 mod tokens;
 mod words;
 
@@ -14,6 +15,7 @@ use brush_parser::ast;
 use super::budget::Budget;
 use super::{Dialect, Error};
 
+pub use split::{alternatives, split};
 pub use words::unescape;
 
 pub struct Script {
@@ -76,7 +78,7 @@ pub enum Piece {
 
 pub fn parse(source: &str, dialect: Dialect, budget: &mut Budget) -> Result<Script, Error> {
     let mut words = Vec::new();
-    let mut lexer = Lexer { rest: source, line: 1, dialect, words: &mut words, budget };
+    let mut lexer = Lexer { rest: source, line: 1, dialect, is_verbatim: false, words: &mut words, budget };
     let program = lexer.program(false)?;
     Ok(Script { program, words })
 }
@@ -93,6 +95,8 @@ struct Lexer<'a> {
     rest: &'a str,
     line: usize,
     dialect: Dialect,
+    /// Whether variables and substitutions are kept as text.
+    is_verbatim: bool,
     words: &'a mut Vec<Written>,
     budget: &'a mut Budget,
 }
@@ -100,7 +104,7 @@ struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     /// A lexer for text that was cut out of this one's.
     fn nested<'b>(&'b mut self, text: &'b str, line: usize) -> Lexer<'b> {
-        Lexer { rest: text, line, dialect: self.dialect, words: self.words, budget: self.budget }
+        Lexer { rest: text, line, dialect: self.dialect, is_verbatim: false, words: self.words, budget: self.budget }
     }
 
     fn is_bash(&self) -> bool {

@@ -103,7 +103,11 @@ impl Lexer<'_> {
     }
 
     fn operator(&mut self) -> Option<&'static str> {
-        if !self.rest.starts_with(['&', '|', ';', '<', '>', '(', ')', '\n']) || self.at_process_substitution() {
+        if self.at_process_substitution() { None } else { self.any_operator() }
+    }
+
+    pub(super) fn any_operator(&mut self) -> Option<&'static str> {
+        if !self.rest.starts_with(['&', '|', ';', '<', '>', '(', ')', '\n']) {
             return None;
         }
         let extra = self.is_bash().then_some(BASH_OPERATORS);

@@ -37,6 +37,12 @@ impl Lexer<'_> {
         }
     }
 
+    pub(super) fn plain_word(&mut self) -> Result<Vec<Piece>, Error> {
+        let mut pieces = Vec::new();
+        self.unquoted(&mut pieces, b" \t\n&|;<>()")?;
+        Ok(pieces)
+    }
+
     pub(super) fn at_process_substitution(&self) -> bool {
         self.is_bash() && (self.rest.starts_with("<(") || self.rest.starts_with(">("))
     }
@@ -182,7 +188,27 @@ impl Lexer<'_> {
         self.expect(closer).map(|()| text)
     }
 
+    /// Keeps an expansion as text, with an opaque piece after it if it is a substitution or is malformed.
+    fn verbatim_expansion(&mut self, pieces: &mut Vec<Piece>, quoted: bool) -> Result<(), Error> {
+        let start = self.rest;
+        let mut ahead = self.nested(start, 1);
+        let length = match ahead.expansion(&mut Vec::new(), quoted) {
+            Ok(()) => Some(start.len() - ahead.rest.len()),
+            Err(Error::Syntax { .. }) => None,
+            Err(error) => return Err(error),
+        };
+        let written = self.take(length.unwrap_or(1));
+        push_text(pieces, written, true);
+        if length.is_none() || written.contains("$(") || written.contains('`') {
+            pieces.push(Piece::Opaque(Vec::new()));
+        }
+        Ok(())
+    }
+
     fn expansion(&mut self, pieces: &mut Vec<Piece>, quoted: bool) -> Result<(), Error> {
+        if self.is_verbatim {
+            return self.verbatim_expansion(pieces, quoted);
+        }
         self.budget.steps(1)?;
         self.budget.enter()?;
         if let Some(arithmetic) = self.arithmetic("$((")? {
