@@ -1,6 +1,6 @@
 //! Flags and operands, told apart as getopt does.
 
-use super::Word;
+use super::word::Word;
 
 /// Whether `name` is in a list separated by spaces. Such lists cost nothing to load, unlike arrays of strings.
 pub fn is_listed(list: &str, name: &str) -> bool {

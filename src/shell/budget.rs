@@ -1,6 +1,6 @@
 //! Bounds on the work done for one line, since loops, braces and `eval` can multiply it.
 
-use super::Error;
+use super::error::Error;
 
 const MAX_STEPS: usize = 200_000;
 const MAX_BYTES: usize = 64 << 20;

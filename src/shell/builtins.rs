@@ -1,8 +1,10 @@
 //! The shell's own commands that change its folder or its variables.
 
+use super::args::Args;
 use super::budget::Budget;
+use super::command::Command;
+use super::error::Error;
 use super::scope::Scope;
-use super::{Args, Command, Error};
 
 /// The variable that holds the folder which `popd` returns to. No script can name it.
 const PUSHED_FOLDER: &str = "pushed folder";

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::args::{Args, is_listed};
+use super::command::{Command, RedirectKind};
 use super::find::Search;
-use super::{Args, Command, RedirectKind, is_listed};
+use super::word::{UNKNOWN, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -26,7 +28,7 @@ pub enum Effect {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
-    /// Joined to the command's folder. It may hold globs, `..` and [`super::UNKNOWN`].
+    /// Joined to the command's folder. It may hold globs, `..` and [`UNKNOWN`].
     pub path: PathBuf,
     /// The path as the command gives it.
     pub text: String,
@@ -152,7 +154,7 @@ impl<'a> List<'a> {
         self.add(if args.has("-r -R --recursive") { Effect::DeleteTree } else { Effect::Delete }, args.texts());
     }
 
-    fn of_copy(&mut self, program: &str, words: &[super::Word]) {
+    fn of_copy(&mut self, program: &str, words: &[Word]) {
         let valued = if program == "install" { "-t --target-directory -m -o -g" } else { "-t --target-directory -S" };
         let args = Args::parse(words, valued);
         let mut sources: Vec<&str> = args.texts().collect();
@@ -205,7 +207,7 @@ impl<'a> List<'a> {
             return self.of_arrivals(Effect::Replace, &sources, target, false);
         }
         // `host:path` is in a place unknown.
-        let target = target.split_once(':').map_or(target.to_owned(), |(_, path)| format!("{}/{path}", super::UNKNOWN));
+        let target = target.split_once(':').map_or(target.to_owned(), |(_, path)| format!("{}/{path}", UNKNOWN));
         if sources.iter().any(|source| source.ends_with(['/', '.', '*'])) {
             self.add(Effect::DeleteTree, [format!("{}/*", target.trim_end_matches('/'))]);
         } else {

@@ -1,9 +1,10 @@
 //! From a written word to the words that a program gets.
 
+use super::budget::Budget;
+use super::error::Error;
 use super::scope::{Scope, Value};
-use super::syntax::{Piece, Written};
-use super::walk::{Source, Walker};
-use super::{Error, UNKNOWN, Word};
+use super::syntax::tree::{List, Piece, Written};
+use super::word::{UNKNOWN, Word};
 
 // Unicode noncharacters mark what is syntax, not text, while a word is being built.
 const OPEN_BRACE: char = '\u{FDD0}';
@@ -20,123 +21,120 @@ enum Split {
     No,
 }
 
-impl Walker<'_> {
-    pub fn words(&mut self, written: &Written, source: &Source, scope: &Scope) -> Result<Vec<Word>, Error> {
-        let texts = self.fields(&written.pieces, source, scope)?;
-        Ok(texts.into_iter().map(|text| Word { text, raw: written.raw.clone() }).collect())
-    }
+/// The shell that runs the commands inside a word.
+pub trait Shell {
+    fn budget(&mut self) -> &mut Budget;
+    fn output_of(&mut self, commands: &List, scope: &Scope) -> Result<String, Error>;
+    /// The path from which the output of `commands` can be read.
+    fn pipe_from(&mut self, commands: &List, scope: &Scope) -> Result<String, Error>;
+}
 
-    /// Expands without splitting, as for an assignment or a redirection.
-    pub fn word(&mut self, written: &Written, source: &Source, scope: &Scope) -> Result<Word, Error> {
-        let mut text = String::new();
-        self.append(&mut text, &written.pieces, Split::No, source, scope)?;
-        Ok(Word { text, raw: written.raw.clone() })
-    }
+pub fn words(shell: &mut impl Shell, written: &Written, scope: &Scope) -> Result<Vec<Word>, Error> {
+    let texts = fields(shell, &written.pieces, scope)?;
+    Ok(texts.into_iter().map(|text| Word { text, raw: written.raw.clone() }).collect())
+}
 
-    /// Carries out `NAME=value`, and gives the whole word.
-    pub fn assign(&mut self, written: &Written, source: &Source, scope: &mut Scope) -> Result<Word, Error> {
-        let name = written.assigned_name().unwrap_or_default();
-        let appends = written.raw[name.len()..].starts_with('+');
-        let earlier = scope.get(name).filter(|_| appends).unwrap_or_default();
-        self.budget.bytes(earlier.iter().map(|element| element.len() + size_of::<String>()).sum())?;
-        if let [_, Piece::Array(elements)] = &written.pieces[..] {
-            let mut values = earlier.to_vec();
-            for element in elements {
-                values.extend(self.fields(element, source, scope)?);
-            }
-            scope.set(name, values.into());
-            return Ok(Word { text: format!("{name}={UNKNOWN}"), raw: written.raw.clone() });
-        }
-        let word = self.word(written, source, scope)?;
-        match word.text.split_once('=') {
-            Some((left, value)) if !left.contains('[') => scope.set(name, [earlier.concat() + value].into()),
-            _ => scope.forget(name),
-        }
-        Ok(word)
-    }
+/// Expands without splitting, as for an assignment or a redirection.
+pub fn word(shell: &mut impl Shell, written: &Written, scope: &Scope) -> Result<Word, Error> {
+    let mut text = String::new();
+    append(shell, &mut text, &written.pieces, Split::No, scope)?;
+    Ok(Word { text, raw: written.raw.clone() })
+}
 
-    fn fields(&mut self, pieces: &[Piece], source: &Source, scope: &Scope) -> Result<Vec<String>, Error> {
-        let mut marked = String::new();
-        self.append(&mut marked, pieces, Split::Yes, source, scope)?;
-        if marked.is_ascii() && !marked.is_empty() {
-            return Ok(vec![marked]);
+/// Carries out `NAME=value`, and gives the whole word.
+pub fn assign(shell: &mut impl Shell, written: &Written, scope: &mut Scope) -> Result<Word, Error> {
+    let name = written.assigned_name().unwrap_or_default();
+    let appends = written.raw[name.len()..].starts_with('+');
+    let earlier = scope.get(name).filter(|_| appends).unwrap_or_default();
+    shell.budget().bytes(earlier.iter().map(|element| element.len() + size_of::<String>()).sum())?;
+    if let [_, Piece::Array(elements)] = &written.pieces[..] {
+        let mut values = earlier.to_vec();
+        for element in elements {
+            values.extend(fields(shell, element, scope)?);
         }
-        let mut fields = Vec::new();
-        let mut pending = vec![marked];
-        while let Some(text) = pending.pop() {
-            self.budget.bytes(text.len())?;
-            if let Some((before, inside, after)) = innermost_braces(&text) {
-                let choices = brace_choices(inside);
-                if let [only] = choices[..] {
-                    pending.push([before, "{", only, "}", after].concat());
-                    continue;
-                }
-                for choice in choices.iter().rev() {
-                    self.budget.steps(1)?;
-                    self.budget.bytes(text.len())?;
-                    pending.push([before, choice, after].concat());
-                }
+        scope.set(name, values.into());
+        return Ok(Word { text: format!("{name}={UNKNOWN}"), raw: written.raw.clone() });
+    }
+    let word = word(shell, written, scope)?;
+    match word.text.split_once('=') {
+        Some((left, value)) if !left.contains('[') => scope.set(name, [earlier.concat() + value].into()),
+        _ => scope.forget(name),
+    }
+    Ok(word)
+}
+
+fn fields(shell: &mut impl Shell, pieces: &[Piece], scope: &Scope) -> Result<Vec<String>, Error> {
+    let mut marked = String::new();
+    append(shell, &mut marked, pieces, Split::Yes, scope)?;
+    if marked.is_ascii() && !marked.is_empty() {
+        return Ok(vec![marked]);
+    }
+    let mut fields = Vec::new();
+    let mut pending = vec![marked];
+    while let Some(text) = pending.pop() {
+        shell.budget().bytes(text.len())?;
+        if let Some((before, inside, after)) = innermost_braces(&text) {
+            let choices = brace_choices(inside);
+            if let [only] = choices[..] {
+                pending.push([before, "{", only, "}", after].concat());
                 continue;
             }
-            for field in text.split(WORD_BREAK).filter(|field| !field.is_empty()) {
-                self.budget.steps(1)?;
-                fields.push(field.chars().filter(|character| *character != EMPTY).map(unmark).collect());
+            for choice in choices.iter().rev() {
+                shell.budget().steps(1)?;
+                shell.budget().bytes(text.len())?;
+                pending.push([before, choice, after].concat());
             }
+            continue;
         }
-        Ok(fields)
+        for field in text.split(WORD_BREAK).filter(|field| !field.is_empty()) {
+            shell.budget().steps(1)?;
+            fields.push(field.chars().filter(|character| *character != EMPTY).map(unmark).collect());
+        }
     }
+    Ok(fields)
+}
 
-    fn variable(&mut self, name: &str, scope: &Scope) -> Result<Option<Value>, Error> {
-        let value = scope.get(name);
-        self.budget.steps(value.as_ref().map_or(0, |elements| elements.len()))?;
-        Ok(value)
-    }
-
-    fn append(
-        &mut self,
-        out: &mut String,
-        pieces: &[Piece],
-        split: Split,
-        source: &Source,
-        scope: &Scope,
-    ) -> Result<(), Error> {
-        for piece in pieces {
-            let before = out.len();
-            match piece {
-                Piece::Text { text, quoted: false } if split == Split::Yes => out.extend(text.chars().map(mark)),
-                Piece::Text { text, quoted } => push_value(out, text, *quoted, split),
-                Piece::Variable { name, default, quoted } => match (self.variable(name, scope)?, default) {
+fn append(
+    shell: &mut impl Shell,
+    out: &mut String,
+    pieces: &[Piece],
+    split: Split,
+    scope: &Scope,
+) -> Result<(), Error> {
+    for piece in pieces {
+        let before = out.len();
+        match piece {
+            Piece::Text { text, quoted: false } if split == Split::Yes => out.extend(text.chars().map(mark)),
+            Piece::Text { text, quoted } => push_value(out, text, *quoted, split),
+            Piece::Variable { name, default, quoted } => {
+                let value = scope.get(name);
+                shell.budget().steps(value.as_ref().map_or(0, |elements| elements.len()))?;
+                match (value, default) {
                     (value, Some(default)) if value.as_ref().is_none_or(|value| value.iter().all(String::is_empty)) => {
-                        self.append(out, default, split, source, scope)?;
+                        append(shell, out, default, split, scope)?;
                     }
                     (Some(value), _) => push_elements(out, &value, *quoted, split),
                     (None, _) => out.push(UNKNOWN),
-                },
-                Piece::Substitution { program, quoted } => {
-                    let printed = self.program(program, source, &mut scope.clone())?;
-                    push_value(out, printed.trim_end_matches('\n'), *quoted, split);
-                }
-                Piece::Process(program) => {
-                    let printed = self.program(program, source, &mut scope.clone())?;
-                    let path = format!("/dev/fd/{}", 10 + self.files.len());
-                    out.push_str(&path);
-                    self.files.insert(path.into(), printed.into());
-                }
-                Piece::Opaque(inner) => {
-                    self.append(&mut String::new(), inner, Split::No, source, scope)?;
-                    out.push(UNKNOWN);
-                }
-                Piece::Array(elements) => {
-                    for element in elements {
-                        self.append(out, element, Split::No, source, scope)?;
-                    }
                 }
             }
-            self.budget.steps(1)?;
-            self.budget.bytes(out.len() - before)?;
+            Piece::Substitution { commands, quoted } => {
+                push_value(out, shell.output_of(commands, scope)?.trim_end_matches('\n'), *quoted, split);
+            }
+            Piece::Process(commands) => out.push_str(&shell.pipe_from(commands, scope)?),
+            Piece::Opaque(inner) => {
+                append(shell, &mut String::new(), inner, Split::No, scope)?;
+                out.push(UNKNOWN);
+            }
+            Piece::Array(elements) => {
+                for element in elements {
+                    append(shell, out, element, Split::No, scope)?;
+                }
+            }
         }
-        Ok(())
+        shell.budget().steps(1)?;
+        shell.budget().bytes(out.len() - before)?;
     }
+    Ok(())
 }
 
 fn push_elements(out: &mut String, elements: &Value, quoted: bool, split: Split) {

@@ -1,6 +1,9 @@
 //! What `find` and `fd` match, and what they do with it.
 
-use super::{Args, Command, Error, Word, is_listed};
+use super::args::{Args, is_listed};
+use super::command::Command;
+use super::error::Error;
+use super::word::Word;
 
 /// Bounds the text of all the globs together.
 const MAX_FOUND_BYTES: usize = 1 << 20;

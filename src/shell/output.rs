@@ -1,65 +1,61 @@
 //! What a command prints, for the few whose output feeds a path, a query or a script.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use base64::Engine;
 
+use super::args::Args;
+use super::command::Command;
+use super::error::Error;
 use super::find::Search;
-use super::scope::Scope;
+use super::path::normalize;
 use super::syntax::unescape;
-use super::walk::{Printed, Walker};
-use super::{Args, Command, Error, UNKNOWN, Word, normalize};
+use super::word::{UNKNOWN, Word, joined};
 
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
-impl Walker<'_> {
-    pub fn output(&self, command: &Command, scope: &Scope) -> Printed {
-        let words = command.arguments();
-        let args = || Args::parse(words, "");
-        let first = || args().texts().next();
-        let input = || command.input.as_deref().map(str::to_owned);
-        let line = |path: &Path| format!("{}\n", path.display());
-        let known = match command.program() {
-            "" | ":" | "true" | "cd" | "set" | "export" | "test" | "[" | "[[" => Some(String::new()),
-            "echo" => Some(echo(words)),
-            "printf" => Some(printf(Args::parse_leading(words, "").1)?),
-            "cat" if first().is_some_and(|name| name != "-") => {
-                let files: Vec<_> = args().texts().map(|name| self.file(name, scope)).collect();
-                let fits = files.iter().map(|text| text.len()).sum::<usize>() <= MAX_OUTPUT_BYTES;
-                Some(fits.then(|| files.concat()).ok_or(Error::TooComplex)?)
-            }
-            // A filter prints at most what it was given.
-            "cat" | "tee" | "sort" | "uniq" | "head" | "tail" => input(),
-            "grep" if args().has("-v") => input(),
-            // Of a listing, a search leaves some entries.
-            "grep" | "egrep" => input().map(|text| text.replace("*\n", &format!("*{UNKNOWN}.{UNKNOWN}\n"))),
-            "rev" => input().map(|text| text.trim_end().chars().rev().collect()),
-            "base64" if args().has("-d -D --decode") => input().and_then(|text| decode_base64(&text)),
-            "pwd" => Some(line(&command.cwd)),
-            "mktemp" => Some(temporary_name(words)),
-            "which" | "command" => first().map(|name| line(name.as_ref())),
-            "realpath" | "readlink" => first().map(|name| line(&normalize(&command.path(name)))),
-            "dirname" => first().filter(|name| !name.ends_with(UNKNOWN)).map(|name| match name.rsplit_once('/') {
-                Some((folder, _)) => line(if folder.is_empty() { "/" } else { folder }.as_ref()),
-                None => ".\n".to_owned(),
-            }),
-            "basename" => first().and_then(|name| Path::new(name).file_name()).map(|name| line(name.as_ref())),
-            "ls" => Some(listing(&args())),
-            "find" | "gfind" | "fd" | "fdfind" => Some(Search::of(command)?.found.join("\n") + "\n"),
-            "git" if words.iter().any(|word| word.text == "--show-toplevel") && !command.is_remote => {
-                self.context.repository.as_deref().map(line)
-            }
-            "git" if first() == Some("ls-files") && !args().has("-d --deleted") => Some(tracked_files(words)),
-            "git" if args().has("--name-only") => Some(format!("./{UNKNOWN}\n")),
-            _ => None,
-        };
-        Ok(known.unwrap_or_else(|| format!("{UNKNOWN}\n")))
-    }
-}
+pub type Printed = Result<String, Error>;
 
-/// With spaces between them, as `echo` and `eval` join them.
-pub fn joined(words: &[Word]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+pub fn output(command: &Command, file: &dyn Fn(&str) -> Rc<str>, repository: Option<&Path>) -> Printed {
+    let words = command.arguments();
+    let args = || Args::parse(words, "");
+    let first = || args().texts().next();
+    let input = || command.input.as_deref().map(str::to_owned);
+    let line = |path: &Path| format!("{}\n", path.display());
+    let known = match command.program() {
+        "" | ":" | "true" | "cd" | "set" | "export" | "test" | "[" | "[[" => Some(String::new()),
+        "echo" => Some(echo(words)),
+        "printf" => Some(printf(Args::parse_leading(words, "").1)?),
+        "cat" if first().is_some_and(|name| name != "-") => {
+            let files: Vec<_> = args().texts().map(file).collect();
+            let fits = files.iter().map(|text| text.len()).sum::<usize>() <= MAX_OUTPUT_BYTES;
+            Some(fits.then(|| files.concat()).ok_or(Error::TooComplex)?)
+        }
+        // A filter prints at most what it was given.
+        "cat" | "tee" | "sort" | "uniq" | "head" | "tail" => input(),
+        "grep" if args().has("-v") => input(),
+        // Of a listing, a search leaves some entries.
+        "grep" | "egrep" => input().map(|text| text.replace("*\n", &format!("*{UNKNOWN}.{UNKNOWN}\n"))),
+        "rev" => input().map(|text| text.trim_end().chars().rev().collect()),
+        "base64" if args().has("-d -D --decode") => input().and_then(|text| decode_base64(&text)),
+        "pwd" => Some(line(&command.cwd)),
+        "mktemp" => Some(temporary_name(words)),
+        "which" | "command" => first().map(|name| line(name.as_ref())),
+        "realpath" | "readlink" => first().map(|name| line(&normalize(&command.path(name)))),
+        "dirname" => first().filter(|name| !name.ends_with(UNKNOWN)).map(|name| match name.rsplit_once('/') {
+            Some((folder, _)) => line(if folder.is_empty() { "/" } else { folder }.as_ref()),
+            None => ".\n".to_owned(),
+        }),
+        "basename" => first().and_then(|name| Path::new(name).file_name()).map(|name| line(name.as_ref())),
+        "ls" => Some(listing(&args())),
+        "find" | "gfind" | "fd" | "fdfind" => Some(Search::of(command)?.found.join("\n") + "\n"),
+        "git" if words.iter().any(|word| word.text == "--show-toplevel") && !command.is_remote => repository.map(line),
+        "git" if first() == Some("ls-files") && !args().has("-d --deleted") => Some(tracked_files(words)),
+        "git" if args().has("--name-only") => Some(format!("./{UNKNOWN}\n")),
+        _ => None,
+    };
+    Ok(known.unwrap_or_else(|| format!("{UNKNOWN}\n")))
 }
 
 fn echo(words: &[Word]) -> String {

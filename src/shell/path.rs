@@ -2,7 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::UNKNOWN;
+use super::word::UNKNOWN;
+
+/// Whether no part of `path` is [`UNKNOWN`].
+pub fn is_known(path: &Path) -> bool {
+    !path.to_string_lossy().contains(UNKNOWN)
+}
 
 /// The path that `text` names from `cwd`. Text with an unknown start may be absolute, so it is not joined.
 pub fn join(cwd: &Path, text: &str) -> PathBuf {
@@ -23,7 +28,7 @@ pub fn normalize(path: &Path) -> PathBuf {
         match component {
             Component::CurDir => {}
             // The parent of an unknown folder is unknown.
-            Component::ParentDir if normal.file_name().is_some_and(|name| !super::is_known(name.as_ref())) => {
+            Component::ParentDir if normal.file_name().is_some_and(|name| !is_known(name.as_ref())) => {
                 normal = PathBuf::from(UNKNOWN.to_string());
             }
             Component::ParentDir => drop(normal.pop()),

@@ -4,12 +4,25 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Context, UNKNOWN, join, normalize};
+use super::path::{join, normalize};
+use super::syntax::Dialect;
+use super::word::UNKNOWN;
 
 /// Further variables stay unknown, which keeps a copy of the scope cheap.
 const MAX_VARIABLES: usize = 200;
 /// No system takes a longer path.
 const MAX_PATH_BYTES: usize = 4096;
+
+/// What is known before the line starts.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub dialect: Dialect,
+    pub cwd: PathBuf,
+    /// `~` comes from `HOME`. A variable that is not here is unknown, and `${NAME:-default}` gives its default.
+    pub variables: Vec<(String, String)>,
+    /// What `git rev-parse --show-toplevel` prints.
+    pub repository: Option<PathBuf>,
+}
 
 /// An array's elements; one for a plain variable.
 pub type Value = Rc<[String]>;

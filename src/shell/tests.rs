@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -50,6 +52,9 @@ fn what_would_run_is_followed() {
         "for ((i = 0; i < 2; i++)); do a b; done",
         "[[ $x =~ ^(y|z)$ && 1 < 2 ]] && a b",
         "case $x in (fi|y) ;; *) a b;; esac",
+        "if ! x; then y; elif z; then :; else a b; fi 2>&1>f",
+        "x <<E |& for y in b; { a $y; }\n)\nE",
+        "function f() (a b); f",
         "trap 'a b' EXIT",
         "su - root -c 'a b'",
         "ssh -p 22 host 'a b'",
@@ -114,6 +119,7 @@ fn syntax_errors_say_what_and_where() {
     let message = |source| commands(source).unwrap_err().to_string();
     assert_eq!(message("a\nb 'c"), "missing `'` on line 2");
     assert_eq!(message("if a; then b"), "missing `fi` on line 1");
+    assert_eq!(message("a &&\n{ }"), "unexpected `}` on line 2");
     assert_eq!(message("a\n\nsh -c 'done'"), "unexpected `done` on line 3");
 }
 
@@ -144,7 +150,9 @@ fn alternatives_are_simple_commands_only() {
 
 #[test]
 fn excess_is_an_error() {
-    for unit in ["$(", "(", "${x:-", "{ ", "x=(", "case a in a) ", "sudo ", "eval ", "a;", "{a,b}", "x=$x$x.;"] {
+    for unit in
+        ["$(", "(", "${x:-", "{ ", "x=(", "case a in a) ", "f() { ", "sudo ", "eval ", "a;", "{a,b}", "x=$x$x.;"]
+    {
         assert_eq!(commands(&unit.repeat(120_000)).unwrap_err(), Error::TooComplex, "{unit}");
     }
     assert!(commands(&format!("cat > a <<'E'\n{}E", "$( text\n".repeat(100_000))).is_ok());

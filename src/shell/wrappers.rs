@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use super::args::{Args, is_listed};
+use super::command::Command;
+use super::error::Error;
 use super::find::Search;
-use super::output::joined;
 use super::scope::Scope;
-use super::{Args, Command, Error, UNKNOWN, Word, is_listed};
+use super::word::{UNKNOWN, Word, joined};
 
 const TABLE: &str = include_str!("wrappers.txt");
 /// Flags that take a value and may come before a subcommand.

@@ -1,22 +1,21 @@
 //! The words of a line as they are written: quotes removed, nothing expanded.
 
-use super::{Budget, Dialect, Lexer, Piece};
-use crate::shell::is_listed;
+use super::grammar;
+use super::lexer::{Dialect, Lexer};
+use crate::shell::budget::Budget;
 
 /// The words of `text`. An operator, or a line break between commands, is a word of its own, and a comment is left
 /// out. `None` if a quote is not closed.
 pub fn split(text: &str) -> Option<Vec<String>> {
-    let (mut table, mut budget) = Default::default();
-    let mut lexer = verbatim(text, &mut table, &mut budget);
+    let mut budget = Budget::default();
+    let mut lexer = Lexer::new(text.trim_matches('\n'), Dialect::Bash, grammar::script, &mut budget);
     let mut words = Vec::new();
     loop {
-        lexer.skip_blanks();
-        if lexer.rest.is_empty() {
-            return Some(words);
-        }
-        words.push(match lexer.any_operator() {
-            Some(operator) => operator.to_owned(),
-            None => text_of(lexer.plain_word().ok()?),
+        words.push(match lexer.operator() {
+            Some(operator) => lexer.take(operator.len()).to_owned(),
+            None if lexer.at_process_substitution() => lexer.take(1).to_owned(),
+            None if lexer.rest.is_empty() => return Some(words),
+            None => lexer.verbatim_word().ok()?.0,
         });
     }
 }
@@ -24,32 +23,18 @@ pub fn split(text: &str) -> Option<Vec<String>> {
 /// The words of each command, if `line` is nothing but simple commands joined by `||`: no redirection, substitution,
 /// comment or second line.
 pub fn alternatives(line: &str) -> Option<Vec<Vec<String>>> {
-    let (mut table, mut budget) = Default::default();
-    let mut lexer = verbatim(line, &mut table, &mut budget);
-    let (mut commands, mut words) = (Vec::new(), Vec::<String>::new());
-    loop {
-        while lexer.eat(" ") || lexer.eat("\t") {}
-        if lexer.rest.is_empty() || lexer.rest.starts_with("||") {
-            words.first().filter(|first| !is_listed("! { [[ if for while until case", first))?;
-            commands.push(std::mem::take(&mut words));
-            if !lexer.eat("||") {
-                return Some(commands);
-            }
-        } else {
-            let is_word = !lexer.rest.starts_with(['#', '\n']) && !lexer.rest.starts_with("\\\n");
-            let pieces = lexer.plain_word().ok().filter(|pieces| is_word && !pieces.is_empty())?;
-            words.push(pieces.iter().all(|piece| matches!(piece, Piece::Text { .. })).then(|| text_of(pieces))?);
+    let mut budget = Budget::default();
+    let mut lexer = Lexer::new(line.trim_matches('\n'), Dialect::Bash, grammar::script, &mut budget);
+    let (mut commands, mut words) = (Vec::new(), Vec::new());
+    while !lexer.rest.trim_start().starts_with('#') && lexer.line == 1 {
+        if lexer.at_word() && !lexer.at_process_substitution() && (!words.is_empty() || lexer.keyword().is_none()) {
+            words.push(lexer.verbatim_word().ok().filter(|(_, is_plain)| *is_plain)?.0);
+            continue;
+        }
+        commands.push(Some(std::mem::take(&mut words)).filter(|words| !words.is_empty())?);
+        if !lexer.accept("||") {
+            return (lexer.rest.is_empty() && lexer.line == 1).then_some(commands);
         }
     }
-}
-
-fn verbatim<'a>(text: &'a str, words: &'a mut Vec<super::Written>, budget: &'a mut Budget) -> Lexer<'a> {
-    Lexer { rest: text.trim_matches('\n'), line: 1, dialect: Dialect::Bash, is_verbatim: true, words, budget }
-}
-
-fn text_of(pieces: Vec<Piece>) -> String {
-    pieces
-        .into_iter()
-        .filter_map(|piece| if let Piece::Text { text, .. } = piece { Some(text) } else { None })
-        .collect()
+    None
 }

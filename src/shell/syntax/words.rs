@@ -1,9 +1,11 @@
 //! The inside of a word: quotes, variables and substitutions.
 
-use super::{Error, Lexer, Piece, Written, name_length};
+use super::lexer::{Lexer, WORD_ENDS};
+use super::tree::{List, Piece, Written, name_length};
+use crate::shell::error::Error;
 
 impl Lexer<'_> {
-    pub(super) fn word(&mut self) -> Result<Written, Error> {
+    pub fn word(&mut self) -> Result<Written, Error> {
         let (start, line) = (self.rest, self.line);
         let mut pieces = Vec::new();
         let name = name_length(start);
@@ -17,11 +19,11 @@ impl Lexer<'_> {
         }
         self.tilde(&mut pieces);
         loop {
-            self.unquoted(&mut pieces, b" \t\n&|;<>()")?;
+            self.unquoted(&mut pieces, WORD_ENDS)?;
             let taken = &start[..start.len() - self.rest.len()];
             if self.at_process_substitution() {
                 self.take(2);
-                pieces.push(Piece::Process(self.program(true)?));
+                pieces.push(Piece::Process(self.substitution()?));
             } else if self.is_bash() && taken.ends_with(['@', '!', '?', '+', '*']) && self.eat("(") {
                 // An extended glob, which may match anything.
                 let inside = self.balanced(b"()")?;
@@ -37,24 +39,24 @@ impl Lexer<'_> {
         }
     }
 
-    pub(super) fn plain_word(&mut self) -> Result<Vec<Piece>, Error> {
+    /// A word with its quotes removed and nothing expanded, and whether it is free of substitutions.
+    pub fn verbatim_word(&mut self) -> Result<(String, bool), Error> {
         let mut pieces = Vec::new();
-        self.unquoted(&mut pieces, b" \t\n&|;<>()")?;
-        Ok(pieces)
+        self.is_verbatim = true;
+        self.unquoted(&mut pieces, WORD_ENDS)?;
+        self.is_verbatim = false;
+        let texts = pieces.iter().map(|piece| if let Piece::Text { text, .. } = piece { Some(&**text) } else { None });
+        Ok((texts.clone().flatten().collect(), texts.clone().all(|text| text.is_some())))
     }
 
-    pub(super) fn at_process_substitution(&self) -> bool {
-        self.is_bash() && (self.rest.starts_with("<(") || self.rest.starts_with(">("))
-    }
-
-    pub(super) fn heredoc_pieces(&mut self) -> Result<Vec<Piece>, Error> {
+    pub fn heredoc_pieces(&mut self) -> Result<Vec<Piece>, Error> {
         let mut pieces = Vec::new();
         self.quoted(&mut pieces, b"$`\\")?;
         Ok(pieces)
     }
 
     /// Arithmetic that starts with `opening`, unless it turns out to be a subshell in a subshell.
-    pub(super) fn arithmetic(&mut self, opening: &str) -> Result<Option<Piece>, Error> {
+    pub fn arithmetic(&mut self, opening: &str) -> Result<Option<Piece>, Error> {
         let Some(inside) = self.rest.strip_prefix(opening) else { return Ok(None) };
         let mut depth = 1;
         let end = inside.bytes().position(|byte| {
@@ -214,12 +216,12 @@ impl Lexer<'_> {
         if let Some(arithmetic) = self.arithmetic("$((")? {
             pieces.push(arithmetic);
         } else if self.eat("$(") {
-            pieces.push(Piece::Substitution { program: self.program(true)?, quoted });
+            pieces.push(Piece::Substitution { commands: self.substitution()?, quoted });
         } else if self.eat("`") {
             let line = self.line;
             let text = unescape_backquoted(self.escaped_until("`")?, quoted);
             self.budget.bytes(text.len())?;
-            pieces.push(Piece::Substitution { program: self.nested(&text, line).program(false)?, quoted });
+            pieces.push(Piece::Substitution { commands: (self.grammar)(&mut self.nested(&text, line), None)?, quoted });
         } else if self.eat("${") {
             pieces.push(self.braced_variable(quoted)?);
         } else {
@@ -231,6 +233,14 @@ impl Lexer<'_> {
         }
         self.budget.leave();
         Ok(())
+    }
+
+    /// The commands through the `)` that ends them. A line break among them starts no heredoc from outside.
+    fn substitution(&mut self) -> Result<List, Error> {
+        let outer_heredocs = std::mem::take(&mut self.heredocs);
+        let commands = (self.grammar)(self, Some(")"));
+        self.heredocs = outer_heredocs;
+        commands
     }
 
     fn variable_name(&mut self) -> String {
