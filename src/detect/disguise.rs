@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::finding::Finding;
 use super::masking::{MASK, merge, restore_ranges};
-use super::text::{at, skip, skip_back};
-use super::{Finding, scan};
+use super::scan;
+use super::text::{at, skip, skip_back, starts_with};
 
 /// A long text is rewritten a section at a time, to save memory.
 const SECTION: usize = 256 * 1024;
@@ -176,7 +177,7 @@ fn escape(bytes: &[u8]) -> Option<(usize, Plain)> {
             };
         }
         b'e' => return colour_code(bytes, letter + 1),
-        _ if super::text::starts_with(rest, b"x1b") || rest.starts_with(b"033") => {
+        _ if starts_with(rest, b"x1b") || rest.starts_with(b"033") => {
             return colour_code(bytes, letter + 3);
         }
         _ => return None,

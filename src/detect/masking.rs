@@ -1,45 +1,11 @@
-//! Merging findings, and replacing them so that nothing is left to find.
+//! Merging findings, and replacing them.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Detector, Finding};
+use super::finding::Finding;
 
 pub const MASK: &str = "****";
-
-/// Masking a value can expose its neighbour. Only contrived text needs more rounds than this.
-const MAX_ROUNDS: usize = 6;
-
-/// The findings of all `detectors`, in order and merged. The text with these replaced passes every one of them.
-pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
-    let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.find(text)).collect());
-    let mut findings = find(text);
-    if findings.is_empty() {
-        return findings;
-    }
-    for _ in 0..MAX_ROUNDS {
-        let mut exposed = find(&mask(text, &findings, |_| MASK.to_owned()));
-        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), MASK.len())));
-        if exposed.is_empty() {
-            return findings;
-        }
-        exposed.extend_from_slice(&findings);
-        let grown = merge(exposed);
-        // A user's pattern may match the stars themselves, which no further masking mends.
-        if grown.iter().map(|finding| &finding.range).eq(findings.iter().map(|finding| &finding.range)) {
-            return findings;
-        }
-        findings = grown;
-    }
-    findings.truncate(1);
-    findings[0].range = 0..text.len();
-    findings
-}
-
-/// `text` with [`MASK`] in place of all that `detectors` find.
-pub fn masked(detectors: &[Detector], text: &str) -> String {
-    mask(text, &find_all(detectors, text), |_| MASK.to_owned())
-}
 
 /// `text` with each of `findings`, which are in order and apart, replaced.
 pub fn mask(text: &str, findings: &[Finding], mut replacement: impl FnMut(&Finding) -> String) -> String {

@@ -3,6 +3,7 @@
 mod alphabet;
 mod base64;
 mod disguise;
+mod finding;
 mod keywords;
 mod masking;
 mod patterns;
@@ -13,33 +14,16 @@ mod table;
 pub mod terms;
 mod text;
 
-use std::ops::Range;
-
-pub use masking::{MASK, find_all, mask, masked};
+pub use finding::{Class, Finding};
+pub use masking::{MASK, mask};
+use masking::{merge, restore_ranges};
 use patterns::{AllowList, Patterns};
 pub use patterns::{Error, fingerprint};
 pub use personal::PERSONAL_KINDS;
 use terms::Terms;
 
-/// Which guard a finding concerns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Secret,
-    Personal,
-    Word,
-}
-
-/// A value that should not leave the machine.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    /// Bytes of the searched text, on character boundaries.
-    pub range: Range<usize>,
-    /// What the value is, in kebab-case.
-    pub kind: &'static str,
-    pub class: Class,
-    /// The value's own shape gives it away. False where a general rule judged it by its surroundings.
-    pub certain: bool,
-}
+/// Masking a value can expose its neighbour. Only contrived text needs more rounds than this.
+const MAX_ROUNDS: usize = 6;
 
 /// One guard's rules, with the user's additions and exceptions.
 pub struct Detector {
@@ -62,7 +46,7 @@ impl Detector {
 
     /// Finds personal data of the given `kinds`, or of all [`PERSONAL_KINDS`] if none is given.
     pub fn personal(kinds: &[String], allow: &[String]) -> Result<Self, Error> {
-        Self::new(Rules::Personal(personal::Kinds::new(kinds)?), &[], allow)
+        Self::new(Rules::Personal(personal::Kinds::new(kinds).map_err(Error::Kind)?), &[], allow)
     }
 
     /// Finds `words` as [`Terms`] does, and `patterns` in any case and width.
@@ -90,7 +74,7 @@ impl Detector {
                 findings.extend(disguise::find_plain(text, &|text| self.find_listed(text)));
             }
         }
-        let mut findings = masking::merge(findings);
+        let mut findings = merge(findings);
         findings.retain(|finding| !self.allowed.contains(&text[finding.range.clone()]));
         findings
     }
@@ -104,6 +88,37 @@ impl Detector {
         let ranges = terms.find(text).into_iter().map(|found| found.range).chain(matches);
         ranges.map(|range| Finding { range, kind: "listed-word", class: Class::Word, certain: true }).collect()
     }
+}
+
+/// The findings of all `detectors`, in order and merged. The text with these replaced passes every one of them.
+pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
+    let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.find(text)).collect());
+    let mut findings = find(text);
+    if findings.is_empty() {
+        return findings;
+    }
+    for _ in 0..MAX_ROUNDS {
+        let mut exposed = find(&mask(text, &findings, |_| MASK.to_owned()));
+        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), MASK.len())));
+        if exposed.is_empty() {
+            return findings;
+        }
+        exposed.extend_from_slice(&findings);
+        let grown = merge(exposed);
+        // A user's pattern may match the stars themselves, which no further masking mends.
+        if grown.iter().map(|finding| &finding.range).eq(findings.iter().map(|finding| &finding.range)) {
+            return findings;
+        }
+        findings = grown;
+    }
+    findings.truncate(1);
+    findings[0].range = 0..text.len();
+    findings
+}
+
+/// `text` with [`MASK`] in place of all that `detectors` find.
+pub fn masked(detectors: &[Detector], text: &str) -> String {
+    mask(text, &find_all(detectors, text), |_| MASK.to_owned())
 }
 
 fn find_built_in(text: &str, rules: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use regex::{Regex, RegexBuilder};
 use sha2::{Digest, Sha256};
 
-use super::PERSONAL_KINDS;
+use super::personal::PERSONAL_KINDS;
 
 const FINGERPRINT_PREFIX: &str = "sha256:";
 const FINGERPRINT_DIGITS: usize = 16;

@@ -1,7 +1,7 @@
 //! Payment cards and national identity numbers.
 
 use super::labels::Label;
-use super::numbers::Number;
+use super::number::Number;
 use super::words;
 
 pub fn is_card(number: &Number) -> bool {

@@ -5,16 +5,16 @@ mod email;
 mod iban;
 mod identity;
 mod labels;
+mod number;
 mod numbers;
 mod phone;
-mod words {
-    include!(concat!(env!("OUT_DIR"), "/personal_words.rs"));
-}
+mod words;
 
 use std::ops::Range;
 
+use super::base64;
+use super::finding::{Class, Finding};
 use super::scan::{self, is_among};
-use super::{Class, Error, Finding, base64};
 use labels::Labels;
 
 /// The kinds of personal data that can be searched for.
@@ -25,8 +25,9 @@ pub const PERSONAL_KINDS: &[&str] = &["email", "phone", "card", "iban", "us-ssn"
 pub(super) struct Kinds(u8);
 
 impl Kinds {
-    pub fn new(kinds: &[String]) -> Result<Self, Error> {
-        let add = |set, kind: &String| Self::bit(kind).map(|bit| set | bit).ok_or_else(|| Error::Kind(kind.clone()));
+    /// The error is the first kind that is unknown.
+    pub fn new(kinds: &[String]) -> Result<Self, String> {
+        let add = |set, kind: &String| Self::bit(kind).map(|bit| set | bit).ok_or_else(|| kind.clone());
         kinds.iter().try_fold(if kinds.is_empty() { u8::MAX } else { 0 }, add).map(Self)
     }
 

@@ -2,89 +2,14 @@
 
 use std::ops::Range;
 
-use super::labels::{Label, Labels};
-use super::{identity, phone, words};
+use super::labels::Labels;
+use super::number::{MAX_DIGITS, Number};
+use super::{identity, phone};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::scan::{self, is_among};
-use crate::detect::text::{self, at, before, is_in_sentence, line_before, skip, skip_back, word_before};
+use crate::detect::text::{self, at, before, skip, skip_back, word_before};
 
 const MIN_DIGITS: usize = 8;
-const MAX_DIGITS: usize = 19;
-const MAX_GROUPS: usize = 7;
-
-/// Groups of digits, such as `+1 (617) 555-0123`.
-pub struct Number<'a> {
-    bytes: &'a [u8],
-    labels: &'a Labels<'a>,
-    range: Range<usize>,
-    digits: [u8; MAX_DIGITS],
-    digit_count: usize,
-    groups: [u8; MAX_GROUPS],
-    group_count: usize,
-}
-
-impl Number<'_> {
-    pub fn written(&self) -> &[u8] {
-        &self.bytes[self.range.clone()]
-    }
-
-    /// The digits alone, in ASCII.
-    pub fn digits(&self) -> &[u8] {
-        &self.digits[..self.digit_count]
-    }
-
-    /// The length of each group of digits.
-    pub fn groups(&self) -> &[u8] {
-        &self.groups[..self.group_count]
-    }
-
-    /// The value of some of the digits.
-    pub fn value(&self, digits: Range<usize>) -> u32 {
-        self.digits[digits].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'))
-    }
-
-    /// Whether only `separator`, or a line break, stands between the groups.
-    pub fn is_joined_by(&self, separator: u8) -> bool {
-        self.written().iter().all(|&byte| byte.is_ascii_digit() || byte == separator || byte.is_ascii_control())
-    }
-
-    pub fn has_label(&self, label: Label) -> bool {
-        self.labels.has(self.range.start, label)
-    }
-
-    /// Whether the word before the number says that it is something else, such as an id or a time.
-    pub fn is_named_otherwise(&self) -> bool {
-        let lead = line_before(self.bytes, self.range.start, 16);
-        words::is_other_number(word_before(self.bytes, self.range.start, 5))
-            || !lead.is_ascii() && text::contains_any(lead, "注文番号,伝票番号,追跡番号,주문번호,송장번호,바코드")
-    }
-
-    /// Whether the number is a word of a sentence that does not call it something else.
-    pub fn is_in_sentence(&self) -> bool {
-        let lead = line_before(self.bytes, self.range.start, 24);
-        is_in_sentence(self.bytes, &self.range)
-            && !text::words(lead).any(words::is_other_number)
-            && !text::contains_any(lead, "注文,伝票,アカウント,주문,송장,계정")
-    }
-
-    /// Whether it stands among other bare numbers, as in an array or a sum.
-    pub fn is_among_numbers(&self) -> bool {
-        let is_gap = |byte: u8| b" ,\n[]()*/+-L".contains(&byte);
-        let left = before(self.bytes, skip_back(self.bytes, self.range.start, 16, is_gap));
-        let right = at(self.bytes, skip(self.bytes, self.range.end, 16, is_gap));
-        left.is_ascii_digit() && right.is_ascii_digit()
-    }
-
-    /// Whether Korean comes just before it and does not call it something else, as a name in a row does.
-    pub fn follows_korean(&self) -> bool {
-        let is_hangul = |lead: &u8| matches!(lead, 0xea..=0xed);
-        line_before(self.bytes, self.range.start, 8).iter().any(is_hangul) && !self.is_named_otherwise()
-    }
-
-    pub fn begins_line(&self) -> bool {
-        self.range.start > 0 && before(self.bytes, self.range.start) == b'\n'
-    }
-}
 
 pub fn find(bytes: &[u8], labels: &Labels, report: &mut impl FnMut(&'static str, Range<usize>)) {
     let in_number =
@@ -138,21 +63,16 @@ fn wrapped_start(bytes: &[u8], line: usize) -> Option<usize> {
 /// The longest personal number whose first digit is at `first`.
 fn read_number(bytes: &[u8], labels: &Labels, first: usize) -> Option<(&'static str, Range<usize>)> {
     let start = number_start(bytes, first)?;
-    let mut number =
-        Number { bytes, labels, range: start..first, digits: [0; _], digit_count: 0, groups: [0; _], group_count: 0 };
+    let mut number = Number::new(bytes, labels, start);
     let mut longest = None;
     let mut next = first;
     let mut is_wrapped = false;
-    while number.group_count < MAX_GROUPS {
-        let group = &bytes[next..skip(bytes, next, MAX_DIGITS + 1, |byte| byte.is_ascii_digit())];
-        let Some(digits) = number.digits.get_mut(number.digit_count..number.digit_count + group.len()) else { break };
-        digits.copy_from_slice(group);
-        number.digit_count += group.len();
-        number.groups[number.group_count] = group.len() as u8;
-        number.group_count += 1;
-        number.range.end = next + group.len();
+    while number.add_group(next..skip(bytes, next, MAX_DIGITS + 1, |byte| byte.is_ascii_digit())).is_some() {
         // Rows end and begin with numbers too; only a sentence is wrapped.
-        if number.digit_count >= MIN_DIGITS && ends_number(&number) && (!is_wrapped || number.is_in_sentence()) {
+        if number.digits().len() >= MIN_DIGITS
+            && ends_number(bytes, &number)
+            && (!is_wrapped || number.is_in_sentence())
+        {
             longest = kind_of(&number).map(|kind| (kind, number.range.clone())).or(longest);
         }
         next = skip(bytes, number.range.end, 3, |byte| b" -.()".contains(&byte));
@@ -193,9 +113,9 @@ fn number_start(bytes: &[u8], first: usize) -> Option<usize> {
     (!is_attached).then_some(start)
 }
 
-fn ends_number(number: &Number) -> bool {
-    let (bytes, end) = (number.bytes, number.range.end);
-    let is_grouped = number.group_count > 1;
+fn ends_number(bytes: &[u8], number: &Number) -> bool {
+    let end = number.range.end;
+    let is_grouped = number.groups().len() > 1;
     let is_last = match at(bytes, end) {
         b'.' | b'-' | b':' => !Alphabet::Alnum.has(at(bytes, end + 1)),
         // An extension may follow a phone number.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::labels::Label;
-use super::numbers::Number;
+use super::number::Number;
 
 pub fn is_phone(number: &Number) -> bool {
     let digits = number.digits();

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::Search;
 use super::assignment::read_value;
-use super::names::Role;
-use super::value::{Syntax, is_credential};
-
+use super::search::Search;
+use super::value::{Role, Syntax, is_credential};
 use crate::detect::text::{at, contains_any, skip, skip_blanks, starts_with, word_before};
 
 const MAX_COMMAND: usize = 400;

@@ -11,6 +11,8 @@ use crate::detect::text::{at, before, skip, skip_back};
 // An entry is where its shape starts and ends in `SHAPES`, then where its kind does in `KINDS`.
 include!(concat!(env!("OUT_DIR"), "/formats.rs"));
 
+/// No format is shorter, and no shorter string can be told to be random without a name.
+pub const MIN_TOKEN: usize = 16;
 /// An attempt that reads this far and fails is not made again inside what it read.
 const LONG_ATTEMPT: usize = 160;
 

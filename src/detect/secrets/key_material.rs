@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::names::Role;
 use super::randomness::{has_both_cases, is_random, is_wordy};
-use super::value::is_placeholder;
-use super::{Search, words};
+use super::search::Search;
+use super::value::{Role, is_placeholder};
+use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
 use crate::detect::text::{at, contains_any, skip, skip_back, word_before};

@@ -2,31 +2,29 @@
 
 mod assignment;
 mod commands;
-mod encoded;
 mod format_index;
 mod formats;
 mod key_material;
 mod names;
 mod plain_words;
 mod randomness;
+mod search;
 mod sentence;
 mod tokens;
 mod unknown;
 mod value;
 mod web;
+mod words;
 mod wrapped;
-mod words {
-    include!(concat!(env!("OUT_DIR"), "/secret_words.rs"));
-}
 
-use std::collections::VecDeque;
-use std::ops::Range;
-
+use super::finding::Finding;
 use super::keywords::Keywords;
 use super::table::Tables;
-use super::{Class, Finding};
 use commands::Command;
-use names::{Name, Role};
+use search::Search;
+use value::Role;
+
+const MAX_BASE64_LAYERS: usize = 2;
 
 #[derive(Clone, Copy)]
 enum Cue {
@@ -75,26 +73,14 @@ static CUES: Keywords<Cue, 28> = Keywords::new([
     (Cue::JsonWebKey, "\"kty\""),
 ]);
 
-/// One search of one text.
-struct Search<'a> {
-    text: &'a str,
-    bytes: &'a [u8],
-    /// How many layers of base64 were taken off to get this text.
-    depth: usize,
-    findings: Vec<Finding>,
-    /// Names with no value assigned, in order. They vouch for a random token soon after them.
-    mentions: VecDeque<Name>,
-    /// Base64 before this has been decoded.
-    decoded_end: usize,
-}
-
 pub(super) fn find(text: &str) -> Vec<Finding> {
-    find_at_depth(text, 0)
+    find_through_base64(text, MAX_BASE64_LAYERS)
 }
 
-fn find_at_depth(text: &str, depth: usize) -> Vec<Finding> {
-    let mut search =
-        Search { text, bytes: text.as_bytes(), depth, findings: Vec::new(), mentions: VecDeque::new(), decoded_end: 0 };
+fn find_through_base64(text: &str, layers: usize) -> Vec<Finding> {
+    let deeper = |decoded: &str| find_through_base64(decoded, layers - 1);
+    let find_in_decoded = (layers > 0).then_some(&deeper as _);
+    let mut search = Search { text, bytes: text.as_bytes(), find_in_decoded, ..Search::default() };
     search.follow_cues();
     search.find_url_passwords();
     search.find_tokens();
@@ -119,15 +105,5 @@ impl Search<'_> {
             Cue::PrivateKey if word.start >= key_end => key_end = self.read_private_key(word, &mut tables),
             _ => {}
         });
-    }
-
-    /// Reports a value that its surroundings gave away.
-    fn suspect(&mut self, kind: &'static str, range: Range<usize>) {
-        self.findings.push(Finding { range, kind, class: Class::Secret, certain: false });
-    }
-
-    /// Reports a value that its own shape gave away.
-    fn confirm(&mut self, kind: &'static str, range: Range<usize>) {
-        self.findings.push(Finding { range, kind, class: Class::Secret, certain: true });
     }
 }

@@ -4,28 +4,14 @@ use std::ops::Range;
 
 use super::commands::secret_of_login;
 use super::randomness::{has_both_cases, is_random};
-use super::value::{Syntax, is_credential, is_uuid};
-use super::{Search, assignment, plain_words, sentence, words};
+use super::search::{Name, Search};
+use super::value::{Role, Syntax, is_credential, is_uuid};
+use super::{assignment, plain_words, sentence, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::table::Tables;
 use crate::detect::text::{self, at, before, is_word_break, skip, skip_back, word_before};
 
 const MAX_NAME: usize = 48;
-
-/// What a name promises, and so how random its value has to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Chosen by a person: any word with a digit in it will do.
-    Password,
-    /// Chosen by a person or by a machine.
-    Secret,
-    /// Made by a machine.
-    Token,
-    /// `key` with nothing to say of which kind: as often that of a map or a cache.
-    Key,
-    /// A word such as `auth` or `session`, which comes before ids and hashes too.
-    Hint,
-}
 
 impl Role {
     /// What a name promises once `word` is added to it.
@@ -40,11 +26,6 @@ impl Role {
             Self::Hint => Self::Hint,
         }
     }
-}
-
-pub struct Name {
-    pub range: Range<usize>,
-    pub role: Role,
 }
 
 impl Search<'_> {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::names::Role;
 use super::randomness::{has_both_cases, is_random};
-use super::value::{Syntax, is_credential, is_placeholder};
+use super::value::{Role, Syntax, is_credential, is_placeholder};
 use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{self, at, before, contains_any, skip, skip_back};

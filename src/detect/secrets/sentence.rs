@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::assignment::{LONG_VALUE, read_value};
 use super::commands::secret_of_login;
-use super::names::{Name, Role};
 use super::randomness::is_random;
-use super::value::{Syntax, is_credential};
-use super::{Search, plain_words, words};
+use super::search::{Name, Search};
+use super::value::{Role, Syntax, is_credential};
+use super::{plain_words, words};
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{at, before, contains_any, is_quote, line_before, skip, skip_back};
 

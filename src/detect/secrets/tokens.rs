@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use super::formats::Formats;
+use super::formats::{Formats, MIN_TOKEN};
 use super::randomness::is_random;
+use super::search::Search;
+use super::unknown;
 use super::value::{is_placeholder, is_uuid};
-use super::{Search, unknown};
 use crate::detect::alphabet::Alphabet;
+use crate::detect::base64;
 use crate::detect::scan::{self, is_among};
 use crate::detect::text::{at, before, is_quote, skip, skip_back};
-
-/// No format is shorter, and no shorter string can be told to be random without a name.
-pub const MIN_TOKEN: usize = 16;
 
 impl Search<'_> {
     pub(super) fn find_tokens(&mut self) {
@@ -89,6 +88,20 @@ impl Search<'_> {
         let end = self.wrapped_end(&token);
         self.suspect("generic-token", token.start..end);
         end
+    }
+
+    /// If text in base64 with a credential inside begins at `start`, reports all of it and says where it ends.
+    fn read_base64(&mut self, start: usize) -> Option<usize> {
+        let find = self.find_in_decoded.filter(|_| start >= self.decoded_end)?;
+        let (decoded, range) = base64::text_at(self.bytes, start)?;
+        self.decoded_end = range.end;
+        let inside = find(&String::from_utf8_lossy(&decoded));
+        // A bare random string is how encoded ids and cursors look as well.
+        let mut finding =
+            inside.into_iter().filter(|found| found.kind != "generic-token").max_by_key(|found| found.certain)?;
+        finding.range = range;
+        self.findings.push(finding);
+        Some(self.decoded_end)
     }
 
     /// Whether `token` is random, and beside a credential's name or a provider's.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::names::{Name, Role};
 use super::randomness::{has_both_cases, is_random};
-use super::value::{is_lookup_key, is_placeholder, is_public_value, is_uuid};
+use super::search::Name;
+use super::value::{Role, is_lookup_key, is_placeholder, is_public_value, is_uuid};
 use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{

@@ -1,11 +1,25 @@
 //! Whether a named value is a credential, or only a placeholder, a reference or a word.
 
-use super::names::Role;
 use super::randomness::{has_both_cases, is_patterned, is_random, is_wordy, variety};
 use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::base64;
 use crate::detect::text::{self, at, contains_any};
+
+/// What a name promises, and so how random its value has to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Chosen by a person: any word with a digit in it will do.
+    Password,
+    /// Chosen by a person or by a machine.
+    Secret,
+    /// Made by a machine.
+    Token,
+    /// `key` with nothing to say of which kind: as often that of a map or a cache.
+    Key,
+    /// A word such as `auth` or `session`, which comes before ids and hashes too.
+    Hint,
+}
 
 /// How a value is tied to its name, which says how much else it could be.
 #[derive(Clone, Copy, PartialEq, Eq)]

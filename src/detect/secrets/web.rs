@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::commands::secret_of_login;
 use super::formats::format_at;
-use super::names::Role;
-use super::value::{Syntax, is_credential};
-use super::{Search, words};
+use super::search::Search;
+use super::value::{Role, Syntax, is_credential};
+use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{self, at, contains_any, is_quote, skip, skip_back};
 

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::Search;
-use super::formats::format_at;
+use super::formats::{MIN_TOKEN, format_at};
 use super::randomness::{has_both_cases, is_random, is_wordy};
-use super::tokens::MIN_TOKEN;
+use super::search::Search;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{after_line_break, at, before, is_blank, is_wrapped_at, skip, skip_back, skip_blanks};
 
