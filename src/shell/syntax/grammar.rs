@@ -68,6 +68,7 @@ fn chain(lexer: &mut Lexer) -> Result<Chain, Error> {
 
 fn pipeline(lexer: &mut Lexer) -> Result<Pipeline, Error> {
     while lexer.accept("!") {
+        lexer.budget.steps(1)?;
         if lexer.is_bash() && (matches!(lexer.operator(), Some(";" | "\n")) || lexer.rest.is_empty()) {
             return Ok(Pipeline::new());
         }
@@ -160,10 +161,11 @@ fn arithmetic(lexer: &mut Lexer) -> Result<Option<Written>, Error> {
 fn test(lexer: &mut Lexer) -> Result<Node, Error> {
     let mut items = Vec::new();
     while !matches!(items.last(), Some(Item::Word(word)) if &*word.raw == "]]") {
+        lexer.budget.steps(1)?;
         match lexer.operator() {
             Some(operator) => drop(lexer.eat(operator)),
             None if lexer.rest.is_empty() => lexer.require("]]")?,
-            None => items.push(Item::Word(lexer.require_word()?)),
+            None => items.push(Item::Word(lexer.word()?)),
         }
     }
     Ok(Node::Simple(items))

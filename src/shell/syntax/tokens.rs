@@ -73,6 +73,7 @@ impl<'a> Lexer<'a> {
     pub fn line_breaks(&mut self) -> Result<bool, Error> {
         let mut found = false;
         while self.accept("\n") {
+            self.budget.steps(1)?;
             found = true;
             for heredoc in std::mem::take(&mut self.heredocs) {
                 self.read_heredoc(&heredoc)?;
