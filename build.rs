@@ -1,5 +1,4 @@
-//! Keeps work out of start-up: rule data becomes tables without pointers, manifests become JSON, and on Linux the
-//! program loads no library.
+//! Keeps work out of start-up: rule data becomes tables without pointers, and manifests become JSON.
 
 #[allow(dead_code, reason = "shared with the library, which uses all of it")]
 #[path = "src/detect/alphabet.rs"]
@@ -8,8 +7,6 @@ mod alphabet;
 mod format_index;
 #[path = "build/format_tables.rs"]
 mod format_tables;
-#[path = "build/linking.rs"]
-mod linking;
 #[path = "build/manifests.rs"]
 mod manifests;
 #[path = "build/shapes.rs"]
@@ -26,7 +23,6 @@ fn main() {
     generate("templates/pii-guard/words.toml", "personal_words.rs", word_lists::generate);
     println!("cargo::rerun-if-changed=templates");
     write("manifests.rs", &manifests::generate());
-    linking::configure();
 }
 
 fn generate(source: &str, target: &str, generator: fn(&str) -> String) {

@@ -1,16 +1,14 @@
 //! The inside of the `hookctl` program. It is a library for the sake of tests and benchmarks, and has no stable API.
 
-pub mod catalog;
 pub mod cli;
-pub mod commands;
+pub mod client;
 pub mod detect;
 pub mod doctor;
-pub mod files;
+pub mod engine;
 pub mod hooks;
-pub mod process;
-pub mod protocol;
-pub mod rehearsal;
-pub mod settings;
+pub mod model;
+pub mod ops;
 pub mod shell;
-pub mod suggest;
+pub mod store;
+pub mod sys;
 pub mod ui;

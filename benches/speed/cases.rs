@@ -13,6 +13,7 @@ const SUBMIT: &str = "UserPromptSubmit";
 
 pub fn run_all(bench: &Bench) {
     bench.heading("Hook, small input");
+    one_tool_call(bench);
     hooks_on_small_input(bench);
     bench.heading("Guard, against a peer");
     against_the_peer(bench);
@@ -51,7 +52,7 @@ fn furnished(size: usize) -> Sandbox {
 fn event_file(sandbox: &Sandbox, event: &str, fields: &Value) -> PathBuf {
     let mut payload = json!({"session_id": "one", "cwd": sandbox.project, "hook_event_name": event});
     payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    sandbox.write("../event.json", payload.to_string())
+    sandbox.write(format!("../{event}.json"), payload.to_string())
 }
 
 /// The installed entry of `hook`, through the shell as the client runs it.
@@ -59,10 +60,10 @@ fn entry<'a>(sandbox: &'a Sandbox, hook: &str, event: &str, fields: &Value) -> J
     Job::new(sandbox, &["/bin/sh", "-c", &sandbox.entry(hook, event)]).reading(&event_file(sandbox, event, fields))
 }
 
-/// The same without the shell.
+/// That hook alone, without the shell.
 fn process<'a>(sandbox: &'a Sandbox, hook: &str, event: &str, fields: &Value) -> Job<'a> {
-    let entry = sandbox.entry(hook, event);
-    let arguments = entry.split(" || ").next().unwrap().split_once(' ').unwrap().1;
+    let scope = if ["file-guard", "format-on-edit", "dir-listing"].contains(&hook) { "local" } else { "user" };
+    let arguments = &format!("run {hook} --scope {scope}");
     Job::hookctl(sandbox, arguments).reading(&event_file(sandbox, event, fields))
 }
 
@@ -90,6 +91,26 @@ fn events(sandbox: &Sandbox, text: &str, line: &str) -> Vec<(String, &'static st
         others.map(|(name, event, fields)| (name.to_owned(), name.split(',').next().unwrap(), event, fields.clone())),
     );
     events
+}
+
+/// The three entries that a command passes with all five guards, one after another.
+fn one_tool_call(bench: &Bench) {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add("secret-guard pii-guard word-guard command-guard file-guard --scope user --set words=nightjar --set paths=*.lock");
+    let call = json!({"tool_name": "Bash", "tool_input": {"command": "cargo test --workspace 2>&1 | tail -n 20"}});
+    let with_response =
+        |response: Value| json!({"tool_name": "Bash", "tool_input": call["tool_input"], "tool_response": response});
+    let output = inputs::log(2000);
+    let steps = [
+        ("PreToolUse", call.clone()),
+        ("PostToolUse", with_response(json!({"stdout": output, "stderr": ""}))),
+        ("PostToolBatch", json!({"tool_calls": [with_response(json!(output))]})),
+    ];
+    let guarded = steps.iter().map(|(event, fields)| entry(&sandbox, "secret-guard", event, fields));
+    let idle = steps.iter().map(|_| Job::new(&sandbox, &["/bin/sh", "-c", "/bin/true || echo"]));
+    let [guarded, idle] = [guarded.reduce(Job::then), idle.reduce(Job::then)].map(Option::unwrap);
+    bench.compare("five guards, one command", &guarded, ("three entries that do nothing", &idle));
 }
 
 fn hooks_on_small_input(bench: &Bench) {

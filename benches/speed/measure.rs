@@ -13,6 +13,8 @@ pub struct Job<'a> {
     input: PathBuf,
     /// Runs, untimed, before each run.
     reset: Box<dyn Fn() + 'a>,
+    /// Runs next, and adds to the time.
+    next: Option<Box<Job<'a>>>,
 }
 
 impl<'a> Job<'a> {
@@ -22,6 +24,7 @@ impl<'a> Job<'a> {
             words: words.iter().map(|word| word.to_string()).collect(),
             input: "/dev/null".into(),
             reset: Box::new(|| ()),
+            next: None,
         }
     }
 
@@ -39,6 +42,11 @@ impl<'a> Job<'a> {
         Job { reset: Box::new(reset), ..self }
     }
 
+    pub fn then(self, next: Job<'a>) -> Job<'a> {
+        let next = if let Some(first) = self.next { first.then(next) } else { next };
+        Job { next: Some(Box::new(next)), ..self }
+    }
+
     fn command(&self, wrapper: &[&str]) -> Command {
         (self.reset)();
         let mut words = wrapper.iter().copied().chain(self.words.iter().map(String::as_str));
@@ -53,7 +61,7 @@ impl<'a> Job<'a> {
         let started = Instant::now();
         let code = command.status().unwrap().code();
         assert!(matches!(code, Some(0 | 1)), "{:?} ended with {code:?}", self.words);
-        started.elapsed()
+        started.elapsed() + self.next.as_deref().map_or(Duration::ZERO, Job::time)
     }
 
     /// Through GNU time, where it is installed.

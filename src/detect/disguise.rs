@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use super::finding::Finding;
 use super::masking::{MASK, merge, restore_ranges};
-use super::scan;
 use super::text::{at, skip, skip_back, starts_with};
+use super::{placeholder, scan};
 
 /// A long text is rewritten a section at a time, to save memory.
 const SECTION: usize = 256 * 1024;
 /// How much of a section is read again with the next, for a name whose value is on a later line.
 const OVERLAP: usize = 2 * 1024;
-
-const PLACEHOLDER_START: &[u8] = b"[REDACTED:";
 
 /// A stretch of text, and what it stands for.
 struct Edit {
@@ -79,9 +77,9 @@ pub fn find_percent_encoded(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> 
 }
 
 /// Whether `range` lies inside a placeholder.
-pub fn is_in_placeholder(bytes: &[u8], range: &Range<usize>) -> bool {
-    let open = skip_back(bytes, range.start + 1, 80, |byte| byte != b'[');
-    open > 0 && placeholder(&bytes[open - 1..]).is_some_and(|length| range.end < open + length)
+pub fn is_in_placeholder(text: &str, range: &Range<usize>) -> bool {
+    let open = skip_back(text.as_bytes(), range.start + 1, 80, |byte| byte != b'[');
+    open > 0 && placeholder::at(text, open - 1).is_some_and(|it| range.end <= it.range.end)
 }
 
 fn find_edited<'a, Edits: Iterator<Item = Edit>>(
@@ -143,7 +141,7 @@ fn disguise_at(text: &str, start: usize) -> Option<(usize, Plain)> {
         }
         '\\' => escape(bytes),
         '\x1b' => colour_code(bytes, 1),
-        '[' => placeholder(bytes).map(|length| (length, Plain::Stars)),
+        '[' => placeholder::at(rest, 0).map(|it| (it.range.end, Plain::Stars)),
         '&' => entity(bytes),
         c => ordinary_form(c).map(|plain| (c.len_utf8(), plain)),
     }
@@ -187,7 +185,7 @@ fn escape(bytes: &[u8]) -> Option<(usize, Plain)> {
 
 /// A terminal control sequence whose escape character is `start` bytes long.
 fn colour_code(bytes: &[u8], start: usize) -> Option<(usize, Plain)> {
-    if !matches!(at(bytes, start), b'[' | b'(') || bytes[start..].starts_with(PLACEHOLDER_START) {
+    if !matches!(at(bytes, start), b'[' | b'(') || bytes[start..].starts_with(placeholder::OPENING.as_bytes()) {
         return None;
     }
     let last = skip(bytes, start + 1, 40, |byte| matches!(byte, b'0'..=b';' | b'?'));
@@ -205,14 +203,6 @@ fn entity(bytes: &[u8]) -> Option<(usize, Plain)> {
         _ => return None,
     };
     Some((end + 1, Plain::Char(c)))
-}
-
-/// The length of the `[REDACTED:kind:1a2b3c4d]` that `bytes` begins with.
-fn placeholder(bytes: &[u8]) -> Option<usize> {
-    let rest = bytes.strip_prefix(PLACEHOLDER_START)?;
-    let colon = skip(rest, 0, 48, |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-    let [b':', digits @ .., b']'] = rest.get(colon..colon + 10)? else { return None };
-    hex_number(digits).map(|_| PLACEHOLDER_START.len() + colon + 10)
 }
 
 fn percent_edits(text: &str) -> impl Iterator<Item = Edit> {

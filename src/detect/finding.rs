@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Which guard a finding concerns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     Secret,
     Personal,

@@ -7,20 +7,29 @@ use super::finding::Finding;
 
 pub const MASK: &str = "****";
 
-/// `text` with each of `findings`, which are in order and apart, replaced.
-pub fn mask(text: &str, findings: &[Finding], mut replacement: impl FnMut(&Finding) -> String) -> String {
-    let mut masked = String::with_capacity(text.len());
-    let mut copied = 0;
-    for finding in findings {
-        masked.push_str(&text[copied..finding.range.start]);
-        masked.push_str(&replacement(finding));
-        copied = finding.range.end;
+/// `bytes` with something else in each of the ranges of `parts`, which are in order and apart.
+pub fn replace_bytes(bytes: &[u8], parts: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>) -> Vec<u8> {
+    let (mut result, mut copied) = (Vec::with_capacity(bytes.len()), 0);
+    for (range, replacement) in parts {
+        result.extend_from_slice(&bytes[copied..range.start]);
+        result.extend_from_slice(replacement.as_ref().as_bytes());
+        copied = range.end;
     }
-    masked + &text[copied..]
+    result.extend_from_slice(&bytes[copied..]);
+    result
+}
+
+pub fn replace(text: &str, parts: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>) -> String {
+    String::from_utf8(replace_bytes(text.as_bytes(), parts)).expect("ranges end on character boundaries")
+}
+
+/// `text` with each of `findings` replaced.
+pub fn mask(text: &str, findings: &[Finding], mut replacement: impl FnMut(&Finding) -> String) -> String {
+    replace(text, findings.iter().map(|finding| (finding.range.clone(), replacement(finding))))
 }
 
 /// Sorts `findings` and joins those that overlap. A certain finding gives the result its kind.
-pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
+pub fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.range.start, Reverse(finding.range.end)));
     findings.dedup_by(|next, kept| {
         if next.range.start >= kept.range.end {

@@ -8,15 +8,18 @@ mod keywords;
 mod masking;
 mod patterns;
 mod personal;
+pub mod placeholder;
 mod scan;
 mod secrets;
 mod table;
 pub mod terms;
 mod text;
 
+use std::borrow::Borrow;
+
 pub use finding::{Class, Finding};
-pub use masking::{MASK, mask};
-use masking::{merge, restore_ranges};
+use masking::restore_ranges;
+pub use masking::{MASK, mask, merge, replace, replace_bytes};
 use patterns::{AllowList, Patterns};
 pub use patterns::{Error, fingerprint};
 pub use personal::PERSONAL_KINDS;
@@ -69,7 +72,7 @@ impl Detector {
         if matches!(self.rules, Rules::Words(_)) || !self.patterns.is_empty() {
             // What the user listed may itself hold a backslash or a full-width letter, so both readings count.
             let listed = self.find_listed(text).into_iter();
-            findings.extend(listed.filter(|finding| !disguise::is_in_placeholder(text.as_bytes(), &finding.range)));
+            findings.extend(listed.filter(|finding| !disguise::is_in_placeholder(text, &finding.range)));
             if disguise::is_disguised(text) {
                 findings.extend(disguise::find_plain(text, &|text| self.find_listed(text)));
             }
@@ -91,8 +94,8 @@ impl Detector {
 }
 
 /// The findings of all `detectors`, in order and merged. The text with these replaced passes every one of them.
-pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
-    let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.find(text)).collect());
+pub fn find_all(detectors: &[impl Borrow<Detector>], text: &str) -> Vec<Finding> {
+    let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.borrow().find(text)).collect());
     let mut findings = find(text);
     if findings.is_empty() {
         return findings;
@@ -117,7 +120,7 @@ pub fn find_all(detectors: &[Detector], text: &str) -> Vec<Finding> {
 }
 
 /// `text` with [`MASK`] in place of all that `detectors` find.
-pub fn masked(detectors: &[Detector], text: &str) -> String {
+pub fn masked(detectors: &[impl Borrow<Detector>], text: &str) -> String {
     mask(text, &find_all(detectors, text), |_| MASK.to_owned())
 }
 

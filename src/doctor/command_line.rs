@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Exam;
 use super::finding::Failure;
 use super::script::{File, has_word};
-use crate::settings::{Hook, Origin};
+use crate::client::names::{PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE};
+use crate::client::{Hook, Origin, Places};
 use crate::shell::{self, Command, Context, Dialect, Word, is_listed};
 
 const BUILTINS: &str = ". : [ [[ alias break builtin case cd command continue declare echo eval exec exit export false \
@@ -79,17 +79,17 @@ impl CommandLine {
     }
 
     /// `None` where there is nothing that a POSIX shell or the client would run.
-    pub fn of(hook: &Hook, exam: &Exam) -> Option<CommandLine> {
+    pub fn of(hook: &Hook, places: &Places, dialect: Dialect, variables: &[(String, String)]) -> Option<CommandLine> {
         let handler = &hook.handler;
         let text = handler.command().filter(|text| !text.trim().is_empty() && !text.contains("${user_config."))?;
-        let mut variables = exam.variables.clone();
-        variables.push(("HOME".into(), exam.places.home.to_string_lossy().into()));
-        variables.push(("CLAUDE_PLUGIN_ROOT".into(), String::new()));
-        variables.extend(hook.source.variables(exam.places));
-        let context = Context { dialect: exam.dialect, cwd: exam.places.project.clone(), variables, repository: None };
+        let mut variables = variables.to_vec();
+        variables.push(("HOME".into(), places.home.to_string_lossy().into()));
+        variables.push((PLUGIN_VARIABLE.into(), String::new()));
+        variables.extend(hook.source.variables(places));
+        let context = Context { dialect, cwd: places.project.clone(), variables, repository: None };
         let (commands, syntax_error) = match handler.args() {
             Some(args) => {
-                let word = |raw: &str| Word { text: hook.source.expand(raw, exam.places), raw: raw.into() };
+                let word = |raw: &str| Word { text: hook.source.expand(raw, places), raw: raw.into() };
                 let words = [text].into_iter().chain(args).map(word).collect();
                 (vec![Command { words, cwd: context.cwd, ..Command::default() }], None)
             }
@@ -144,7 +144,7 @@ impl CommandLine {
                     .then(|| shell::normalize(&command.path(&word.text)));
                 // A plugin may build its data folder on first use.
                 let is_unknowable = path.as_ref().is_some_and(|path| !shell::is_known(path))
-                    || is_plugins && word.raw.contains("PLUGIN_DATA");
+                    || is_plugins && word.raw.contains(PLUGIN_DATA_VARIABLE);
                 if is_unknowable
                     || word.text.contains(['*', '?'])
                     || uses.iter().any(|used| used.word.text == word.text)

@@ -9,22 +9,22 @@ use std::rc::Rc;
 
 use super::command_line::{CommandLine, Use};
 use super::script::{Code, File};
-use crate::catalog::Entry;
+use crate::client::schema::{Fault, Kind};
+use crate::client::{Entry, Hook, Places, Source, Sources, State};
 use crate::hooks::{self, Template};
-use crate::protocol::schema::{Fault, Kind};
-use crate::settings::{Hook, Places, Source, Sources, State};
 use crate::shell::Dialect;
 
 pub struct Exam<'a> {
     pub places: &'a Places,
     pub sources: &'a Sources,
-    /// All but the disabled ones.
+    /// All but the disabled ones; a shared entry counts once.
     pub hooks: Vec<Hook<'a>>,
+    /// hookctl's own, once for each name.
+    pub own: Vec<Hook<'a>>,
     /// What `/bin/sh` is on this machine.
     pub dialect: Dialect,
     /// The variables that settings give to hooks.
     pub variables: Vec<(String, String)>,
-    entries: OnceCell<Vec<(usize, Entry)>>,
     lines: OnceCell<Vec<(usize, CommandLine)>>,
     programs: RefCell<HashMap<String, Option<PathBuf>>>,
     files: RefCell<HashMap<PathBuf, Option<Rc<File>>>>,
@@ -34,11 +34,15 @@ impl<'a> Exam<'a> {
     pub fn new(sources: &'a Sources, places: &'a Places) -> Exam<'a> {
         let mut hooks = sources.hooks();
         hooks.retain(|hook| hook.state != State::Disabled);
+        let own = hooks.iter().filter(|hook| hook.own.is_some()).cloned().collect();
+        hooks.dedup_by(|one, other| {
+            one.source.path == other.source.path && one.handler.pointer == other.handler.pointer
+        });
         let is_plain =
             dunce::canonicalize("/bin/sh").is_ok_and(|shell| shell.ends_with("dash") || shell.ends_with("busybox"));
         let dialect = if is_plain { Dialect::Posix } else { Dialect::Bash };
-        let (entries, lines, programs, files) = Default::default();
-        Exam { places, sources, hooks, dialect, variables: sources.environment(), entries, lines, programs, files }
+        let (lines, programs, files) = Default::default();
+        Exam { places, sources, hooks, own, dialect, variables: sources.environment(|_| true), lines, programs, files }
     }
 
     /// The hooks whose entry the client accepts.
@@ -51,25 +55,24 @@ impl<'a> Exam<'a> {
         all.filter(move |(_, fault)| fault.kind == kind)
     }
 
-    /// hookctl's own.
-    pub fn entries(&self) -> impl Iterator<Item = (&Hook<'a>, &Entry)> {
-        let recognise =
-            || self.hooks.iter().enumerate().filter_map(|(index, it)| Some((index, Entry::of(&it.handler)?))).collect();
-        self.entries.get_or_init(recognise).iter().map(|(index, entry)| (&self.hooks[*index], entry))
+    /// `hooks`, with a shared entry once for each hook that it runs.
+    pub fn each_name(&self) -> impl Iterator<Item = &Hook<'a>> {
+        self.hooks.iter().filter(|hook| hook.own.is_none()).chain(&self.own)
     }
 
-    /// One entry for each installation of a hook of hookctl's.
-    pub fn installations(&self) -> impl Iterator<Item = (&Hook<'a>, &Entry)> {
+    /// The first entry of each installation of a hook of hookctl's, with the hook's name.
+    pub fn installations(&self) -> impl Iterator<Item = (&Hook<'a>, &str, &Entry)> {
         let mut seen = std::collections::HashSet::new();
-        self.entries().filter(move |(hook, entry)| seen.insert((&hook.source.path, &entry.name)))
+        let named = self.own.iter().filter_map(|hook| Some((hook, hook.name()?, hook.entry()?)));
+        named.filter(move |(hook, name, _)| seen.insert((&hook.source.path, *name)))
     }
 
     /// The commands of everybody else's hooks, and the scripts of the user's own templates.
     pub fn lines(&self) -> impl Iterator<Item = (&Hook<'a>, &CommandLine)> {
         let analyse = || {
-            let line = |hook: &Hook| match Entry::of(&hook.handler) {
-                None => CommandLine::of(hook, self),
-                Some(entry) => self.own_script(hook, &entry).map(|script| CommandLine::of_program(&script)),
+            let line = |hook: &Hook| match &hook.own {
+                None => CommandLine::of(hook, self.places, self.dialect, &self.variables),
+                Some((name, entry)) => self.own_script(name, entry).map(|script| CommandLine::of_program(&script)),
             };
             let sound = self.hooks.iter().enumerate().filter(|(_, hook)| hook.handler.loads);
             sound.filter_map(|(index, hook)| Some((index, line(hook)?))).collect()
@@ -78,11 +81,11 @@ impl<'a> Exam<'a> {
     }
 
     /// What the entry runs, if it is that of a user's own template.
-    fn own_script(&self, hook: &Hook, entry: &Entry) -> Option<PathBuf> {
+    fn own_script(&self, name: &str, entry: &Entry) -> Option<PathBuf> {
         entry.template.as_ref()?;
-        match Template::of(entry, self.places, hook.source.folder()).ok()?.code {
+        match Template::of(name, entry, self.places).ok()?.code {
             hooks::Code::Own { executable, .. } => Some(executable),
-            hooks::Code::BuiltIn(_) => None,
+            _ => None,
         }
     }
 

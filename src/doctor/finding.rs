@@ -6,11 +6,10 @@ use json_patch::PatchOperation;
 use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde::Serialize;
 
-use crate::catalog::entry::way_out;
-use crate::protocol::event;
-use crate::protocol::json::child;
-use crate::protocol::schema::Fault;
-use crate::settings::{Hook, Source, State};
+use crate::client::entry::way_out;
+use crate::client::schema::Fault;
+use crate::client::{Entry, Hook, Source, State, event};
+use crate::sys::json::child;
 use crate::ui;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
@@ -66,6 +65,10 @@ pub enum Fix {
     RemoveHandler(PointerBuf),
     /// The new text of the settings file.
     Text(String),
+    /// Has the link that entries use lead to this program.
+    Link,
+    /// Gives the hook of this name and entry the entries that `add` would.
+    Update(String, Entry),
     MakeExecutable(PathBuf),
     UnixLineEnds(PathBuf),
 }

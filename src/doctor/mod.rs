@@ -1,39 +1,17 @@
 //! Why hooks do not work. Nothing here runs a hook.
 
+mod check;
 mod checks;
 mod command_line;
 mod exam;
 mod finding;
-pub mod fix;
 pub mod probe;
 pub mod report;
 mod script;
 
+pub use check::Check;
 pub use exam::Exam;
-pub use finding::{Finding, Severity};
-
-use crate::settings::Origin;
-
-pub struct Check {
-    pub name: &'static str,
-    /// What it finds, and why that matters.
-    pub about: &'static str,
-    pub bad: &'static str,
-    pub good: &'static str,
-    find: for<'a> fn(&'a Exam<'a>) -> Vec<Finding<'a>>,
-}
-
-impl Check {
-    pub fn run<'a>(&self, exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-        let mut findings = (self.find)(exam);
-        // The style of a plugin's hooks is not the user's to mend.
-        let is_plugins =
-            |finding: &Finding| finding.source().is_some_and(|it| matches!(it.origin, Origin::Plugin { .. }));
-        findings.retain(|finding| finding.severity == Severity::Error || finding.is_urgent || !is_plugins(finding));
-        findings.iter_mut().for_each(|finding| finding.check = self.name);
-        findings
-    }
-}
+pub use finding::{Finding, Fix, Severity};
 
 /// In the order in which `--fix` mends: from the file's syntax inwards.
 pub fn all_checks() -> impl Iterator<Item = &'static Check> {

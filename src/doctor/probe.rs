@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::check::Check;
+use super::exam::Exam;
 use super::finding::{Failure, Finding, Place, Severity};
-use super::{Check, Exam};
-use crate::protocol::CONTEXT_CAP;
-use crate::rehearsal::Run;
+use crate::client::CONTEXT_CAP;
+use crate::client::rehearsal::Run;
 
 pub const HARMLESS_PROMPT: &str = "Please list the files in this folder.";
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::finding::{Finding, Place, Severity};
-use crate::files;
+use crate::sys::files;
 use crate::ui::masking::MaskedText;
 use crate::ui::{self, BOLD, CYAN, RED, YELLOW, printable};
 

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::finding::Place;
-use crate::files::{self, MEGABYTE};
-use crate::process;
-use crate::settings::Hook;
-use crate::settings::store::mode_of;
+use crate::client::Hook;
 use crate::shell::{self, Dialect};
+use crate::sys::files::{self, MEGABYTE};
+use crate::sys::paths::mode_of;
+use crate::sys::process;
 
 pub struct File {
     pub path: PathBuf,

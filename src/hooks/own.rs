@@ -4,23 +4,19 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 
-use super::{Code, Setup, Template, built_in};
-use crate::catalog::manifest::{FILE_NAME, from_toml};
-use crate::catalog::{Manifest, entry, options};
-use crate::protocol::answer::Answer;
-use crate::protocol::{Verdict, event};
-use crate::{files, process, suggest};
+use super::hook::Setup;
+use crate::client::event;
+use crate::client::reply::Reply;
+use crate::model::manifest::FILE_NAME;
+use crate::model::{Manifest, Verdict, options};
+use crate::sys::files::{self, from_toml};
+use crate::sys::{process, suggest};
 
-pub fn load(folder: &Path) -> Result<Template> {
+pub fn manifest(folder: &Path) -> Result<Manifest> {
     let path = folder.join(FILE_NAME);
-    let text = files::read_text(&path)?;
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    ensure!(entry::is_name(&name), "`{name}` cannot name a hook; rename the folder to letters, digits, - and _");
-    ensure!(built_in(&name).is_err(), "`{name}` is the name of a built-in hook; rename the folder");
-    let manifest = from_toml(&text).and_then(validated).with_context(|| format!("bad manifest {}", path.display()))?;
-    let executable = folder.join(manifest.run.as_deref().unwrap_or_default());
-    Ok(Template { name, manifest, code: Code::Own { folder: folder.to_owned(), executable } })
+    from_toml(&files::read_text(&path)?).and_then(validated).with_context(|| format!("bad manifest {}", path.display()))
 }
 
 fn validated(manifest: Manifest) -> Result<Manifest> {
@@ -44,8 +40,8 @@ pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, event: &str, i
     command.env("HOOKCTL", std::env::current_exe()?);
     for (key, value) in setup.options.all() {
         let text = match value {
-            serde_json::Value::String(text) => text.clone(),
-            serde_json::Value::Array(_) => setup.options.list(key).join("\n"),
+            Value::String(text) => text.clone(),
+            Value::Array(items) => Vec::from_iter(items.iter().filter_map(Value::as_str)).join("\n"),
             other => other.to_string(),
         };
         command.env(format!("HOOKCTL_OPTION_{}", key.to_uppercase().replace('-', "_")), text);
@@ -56,18 +52,19 @@ pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, event: &str, i
         output.with_context(|| format!("cannot start {name}"))?.with_context(|| format!("{name} took too long"))?;
     let [stdout, stderr] =
         [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
-    let answer = Answer::read(event, output.status.code(), &stdout, &stderr);
+    let answer = Reply::read(event, output.status.code(), &stdout, &stderr);
     ensure!(!answer.has_buried_json, "{name} printed other text around its JSON; print that to standard error");
+    let verbatim = |text| Verdict { verbatim: Some(text), ..Verdict::pass() };
     Ok(match answer {
-        Answer { failure: Some(failure), .. } => bail!("{name} {failure}"),
-        Answer { block: Some(reason), .. } if event::guards_input(event) || event::is_prompt(event) => {
-            Verdict::Block(reason)
+        Reply { failure: Some(failure), .. } => bail!("{name} {failure}"),
+        Reply { block: Some(reason), .. } if event::guards_input(event) || event::is_prompt(event) => {
+            Verdict::block(reason)
         }
-        Answer { block: Some(reason), is_plain_text: true, .. } => {
-            Verdict::Verbatim(serde_json::json!({"decision": "block", "reason": reason}).to_string())
+        Reply { block: Some(reason), is_plain_text: true, .. } => {
+            verbatim(json!({"decision": "block", "reason": reason}).to_string())
         }
-        Answer { is_plain_text: false, .. } => Verdict::Verbatim(stdout),
-        _ if stdout.is_empty() || !event::takes_context(event) => Verdict::Pass,
-        _ => Verdict::Context { text: stdout, notice: None },
+        Reply { is_plain_text: false, .. } => verbatim(stdout),
+        _ if stdout.is_empty() || !event::takes_context(event) => Verdict::pass(),
+        _ => Verdict { context: Some(stdout), ..Verdict::pass() },
     })
 }

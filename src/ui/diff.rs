@@ -6,10 +6,10 @@ use std::time::Duration;
 use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::{BOLD, CYAN, GREEN, RED, masked, printable};
-use crate::files;
-use crate::settings::Plan;
-use crate::settings::plan::{Change, Role};
+use super::masking::masked;
+use super::print::{BOLD, CYAN, GREEN, RED, printable};
+use crate::store::plan::{Change, Plan, Role};
+use crate::sys::files;
 
 pub fn render(plan: &Plan) -> String {
     plan.changes().filter(|change| change.role != Role::Private).map(render_file).collect()
@@ -28,9 +28,13 @@ fn render_file(change: &Change) -> String {
         line(CYAN, &format!("new mode {mode:o}"));
     }
     let [before, after] =
-        [&change.before, &change.after].map(|side| masked(&files::decode_lossy(side.as_deref().unwrap_or_default())));
+        [&change.before, &change.after].map(|side| files::decode_lossy(side.as_deref().unwrap_or_default()));
+    // The real lines are compared, so that a change to a masked value shows; the masked ones are printed.
+    let [masked_before, masked_after] = [&before, &after].map(|text| masked(text));
+    let [old, new, shown_old, shown_new] =
+        [&*before, &after, &masked_before, &masked_after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     // Past the timeout the diff is still right, only not the shortest.
-    let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(&before, &after);
+    let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_slices(&old, &new);
     let shows_line_ends = before.contains('\r') && !after.is_empty() && !after.contains('\r');
     for hunk in diff.unified_diff().iter_hunks() {
         line(CYAN, &hunk.header().to_string());
@@ -41,8 +45,9 @@ fn render_file(change: &Change) -> String {
                 ChangeTag::Equal => Style::new(),
             };
             let ends: &[char] = if shows_line_ends { &['\n'] } else { &['\r', '\n'] };
-            line(style, &format!("{}{}", row.tag(), row.value().trim_end_matches(ends)));
-            if row.missing_newline() {
+            let shown = row.new_index().map_or_else(|| shown_old.get(row.old_index()?), |index| shown_new.get(index));
+            line(style, &format!("{}{}", row.tag(), shown.map_or("", |text| text.trim_end_matches(ends))));
+            if !row.value().ends_with('\n') {
                 line(Style::new(), r"\ No newline at end of file");
             }
         }

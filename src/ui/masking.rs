@@ -5,8 +5,8 @@ use std::ops::Range;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::detect::{Detector, MASK};
-use crate::settings::document::with_syntax;
+use crate::detect::{self, Detector, MASK};
+use crate::store::document::with_syntax;
 
 /// A text, and the parts of it that must not be shown.
 pub struct MaskedText<'a> {
@@ -32,15 +32,18 @@ impl<'a> MaskedText<'a> {
 
     /// Line breaks stay, so that line numbers do.
     fn part(&self, part: Range<usize>) -> String {
-        let (mut shown, mut cursor) = (String::new(), part.start);
         let first = self.hidden.partition_point(|range| range.end <= part.start);
-        for range in self.hidden[first..].iter().take_while(|range| range.start < part.end) {
-            let range = range.start.max(part.start)..range.end.min(part.end);
-            shown.extend([&self.text[cursor..range.start], MASK]);
-            shown.extend(self.text[range.clone()].matches('\n'));
-            cursor = range.end;
-        }
-        shown + &self.text[cursor..part.end]
+        let stars = |range: &Range<usize>| {
+            let (start, end) = (range.start.max(part.start), range.end.min(part.end));
+            (
+                start - part.start..end - part.start,
+                MASK.to_owned() + &"\n".repeat(self.text[start..end].matches('\n').count()),
+            )
+        };
+        detect::replace(
+            &self.text[part.clone()],
+            self.hidden[first..].iter().take_while(|it| it.start < part.end).map(stars),
+        )
     }
 
     /// The rest of the line from `start`, cut at about `length` bytes.

@@ -3,72 +3,8 @@
 pub mod ask;
 pub mod diff;
 pub mod masking;
+mod print;
 pub mod table;
 
-use std::borrow::Cow;
-use std::io::{self, Write};
-
-use anstyle::{AnsiColor, Style};
-use anyhow::{Context, Result};
 pub use masking::masked;
-
-pub const BOLD: Style = Style::new().bold();
-pub const RED: Style = AnsiColor::Red.on_default();
-pub const GREEN: Style = AnsiColor::Green.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
-pub const CYAN: Style = AnsiColor::Cyan.on_default();
-
-/// Prints text that may hold styles. They are dropped where NO_COLOR is set or the output is no terminal.
-pub fn print(styled: &str) {
-    // A closed pipe is the reader's choice, and must not stop a write half-way.
-    let _ = anstream::stdout().lock().write_all(styled.as_bytes());
-}
-
-pub fn say(line: &str) {
-    print(&format!("{}\n", printable(line)));
-}
-
-pub fn warn(line: &str) {
-    print(&format!("{YELLOW}{BOLD}warning:{BOLD:#} {}\n", printable(line)));
-}
-
-/// A line on standard error.
-pub fn aside(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", printable(line));
-}
-
-pub fn error(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{RED}{BOLD}error:{BOLD:#} {}", printable(line));
-}
-
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print_bytes((serde_json::to_string_pretty(value)? + "\n").as_bytes())
-}
-
-/// Output for another program. One that stops reading has chosen to; a full disk is an error.
-pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write the output"),
-    }
-}
-
-/// Text from files or hooks, with whatever could steer the terminal written as an escape.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |letter: char| {
-        letter.is_control() && !matches!(letter, '\n' | '\t')
-            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
-        return text.into();
-    }
-    text.chars()
-        .map(|letter| if steers(letter) { letter.escape_default().to_string() } else { letter.into() })
-        .collect()
-}
-
-/// "1 hook", "2 hooks".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
+pub use print::*;

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, print, printable};
+use super::print::{BOLD, print, printable};
 
 pub fn print_table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
     let one_line = |cell: String| printable(&cell).replace('\n', r"\n").replace('\t', " ");

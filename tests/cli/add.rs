@@ -115,9 +115,8 @@ fn the_clients_own_folder_can_be_moved() {
 
     std::fs::rename(sandbox.root.join("config"), sandbox.root.join("moved")).unwrap();
     sandbox.set("CLAUDE_CONFIG_DIR", sandbox.root.join("moved"));
-    assert!(sandbox.fire_prompt("secret-guard", "xyzzy")["reason"].as_str().unwrap().contains("is gone"));
-    sandbox.hookctl("doctor").exits(1).says("is gone");
-    sandbox.add("secret-guard");
+    assert!(sandbox.fire_prompt("secret-guard", "xyzzy")["reason"].as_str().unwrap().contains("custom-pattern"));
+    sandbox.hookctl("doctor --strict").exits(0);
     sandbox.hookctl("doctor --strict").exits(0);
 }
 

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::support::Sandbox;
-use crate::{PROJECT, USER, id_of, listed};
+use crate::{PROJECT, USER, foreign, id_of, listed};
 
 #[test]
 fn hooks_come_back_in_their_places_in_any_order() {
@@ -59,4 +59,41 @@ fn a_hook_comes_back_after_its_group_was_deleted_and_never_enters_git() {
     sandbox.write_json(PROJECT, &settings);
     sandbox.hookctl(&format!("enable {id} --yes")).exits(0);
     assert_eq!((sandbox.read_json(PROJECT), listed(&sandbox).len()), (settings, 1));
+}
+
+#[test]
+fn enable_brings_back_the_very_hook_beside_any_look_alike() {
+    for difference in [json!({"if": "Bash(rm *)"}), json!({"timeout": 9}), json!({"async": true}), json!({})] {
+        let sandbox = Sandbox::new();
+        let second = json!({"type": "command", "command": "check", "if": "Bash(git *)"});
+        let mut third = second.clone();
+        third.as_object_mut().unwrap().extend(difference.as_object().unwrap().clone());
+        let groups = [json!({"type": "command", "command": "first"}), second, third].map(|it| json!({"hooks": [it]}));
+        sandbox.write_json(USER, &json!({"hooks": {"PreToolUse": groups}}));
+        let id = listed(&sandbox)[1]["id"].as_str().unwrap().to_owned();
+        sandbox.hookctl(&format!("disable {id} --yes")).exits(0);
+        sandbox.hookctl(&format!("remove {} --yes", id_of(&sandbox, "first"))).exits(0);
+        sandbox.hookctl(&format!("enable {id} --yes")).exits(0).says("Now enabled");
+        assert_eq!(sandbox.read_json(USER)["hooks"]["PreToolUse"], json!(groups[1..]), "{difference}");
+    }
+}
+
+#[test]
+fn a_settings_file_that_is_mounted_by_itself_is_written_or_left_whole() {
+    for is_writable in [true, false] {
+        let sandbox = Sandbox::new();
+        let outside = sandbox.write_json("../outside.json", &foreign("Stop", "true"));
+        let (inside, before) = (sandbox.write(USER, ""), sandbox.read(&outside));
+        let options = if is_writable { "bind" } else { "bind,ro" };
+        if !sandbox.mount(&["-o", options, outside.to_str().unwrap(), inside.to_str().unwrap()]) {
+            return;
+        }
+        let output = sandbox.hookctl(&format!("disable {} --yes", id_of(&sandbox, "true")));
+        output.exits(i32::from(!is_writable)).says(if is_writable { "Now disabled" } else { "nothing was changed" });
+        let states = Vec::from_iter(listed(&sandbox).iter().map(|row| row["state"].clone()));
+        assert_eq!(states, [if is_writable { "disabled" } else { "active" }]);
+        sandbox.hookctl("undo --yes").exits(0);
+        assert_eq!(sandbox.read(&outside), before);
+        assert!(!sandbox.path("~/.claude/hookctl").exists());
+    }
 }

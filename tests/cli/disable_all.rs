@@ -10,7 +10,7 @@ fn twice_is_once_and_enable_all_puts_back_the_bytes() {
     {
         let sandbox = Sandbox::new();
         original.map(|text| sandbox.write(USER, text));
-        sandbox.hookctl("disable-all").exits(0).says("status line").says(hookctl::protocol::START_WITHOUT_HOOKS);
+        sandbox.hookctl("disable-all").exits(0).says("status line").says(hookctl::client::START_WITHOUT_HOOKS);
         let off = sandbox.read(USER);
         sandbox.hookctl("disable-all").exits(0);
         assert_eq!(sandbox.read(USER), off);
@@ -56,7 +56,7 @@ fn it_leaves_the_project_file_alone_unless_asked() {
     sandbox.write(USER, "{,");
     sandbox.write(LOCAL, "{,");
     sandbox.write_json(PROJECT, &foreign("Stop", "true"));
-    sandbox.hookctl("disable-all").exits(1).says("still on").says(hookctl::protocol::START_WITHOUT_HOOKS);
+    sandbox.hookctl("disable-all").exits(1).says("still on").says(hookctl::client::START_WITHOUT_HOOKS);
     sandbox.hookctl("disable-all --scope project").exits(0);
     assert_eq!(listed(&sandbox)[0]["state"], "switched-off");
     sandbox.hookctl("enable-all").exits(0);

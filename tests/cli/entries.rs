@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::support::{Sandbox, token};
+use crate::support::{Client, Sandbox, token};
 use crate::{PROJECT, USER, foreign, listed};
 
 const EVENT: &str = "UserPromptSubmit";
@@ -39,7 +39,11 @@ fn an_entry_follows_a_package_upgrade() {
     symlink(&sandbox.program, &link).unwrap();
     sandbox.set("PATH", "/usr/bin:/bin");
     sandbox.add("secret-guard");
-    assert!(sandbox.entry("secret-guard", EVENT).starts_with(link.to_str().unwrap()));
+    let entry = sandbox.entry("secret-guard", EVENT);
+    fs::rename(sandbox.root.join("Cellar/hookctl/1.0.0"), sandbox.root.join("Cellar/hookctl/1.1.0")).unwrap();
+    fs::remove_file(&link).unwrap();
+    symlink(sandbox.root.join("Cellar/hookctl/1.1.0/bin/hookctl"), &link).unwrap();
+    sandbox.run_hook(&entry, prompt(&token(1))).says("\"block\"").lacks("could not");
 }
 
 #[test]
@@ -54,7 +58,8 @@ fn installing_from_a_new_path_updates_the_entry_in_place() {
     let groups = sandbox.read_json(USER)["hooks"][EVENT].clone();
     let (ours, theirs) = (&groups[0]["hooks"][0], &groups[0]["hooks"][1]);
     assert_eq!((groups.as_array().unwrap().len(), theirs), (1, &neighbour));
-    assert!(ours["command"].as_str().unwrap().contains("elsewhere/hookctl"));
+    assert!(ours["command"].as_str().unwrap().contains(" hookctl run "));
+    assert_eq!(fs::read_link(sandbox.path("~/.local/share/hookctl/bin/hookctl")).unwrap(), sandbox.program);
     assert_eq!(
         json!([ours["async"], ours["statusMessage"], ours["onFailure"], ours["timeout"]]),
         json!([null, "hm", "block", 10])
@@ -79,14 +84,18 @@ fn commands_that_only_mention_hookctl_are_foreign() {
 }
 
 #[test]
-fn a_project_entry_holds_no_path_and_needs_hookctl_on_path() {
+fn a_project_entry_holds_no_path_and_needs_hookctl_only_on_a_teammates_path() {
     let mut sandbox = Sandbox::new();
     sandbox.add("secret-guard --scope project");
     assert!(!sandbox.read(PROJECT).contains(sandbox.root.to_str().unwrap()));
-    sandbox.hookctl("undo --yes").exits(0);
+    let entry = sandbox.entry("secret-guard", EVENT);
+    fs::remove_dir_all(sandbox.path("~/.local")).unwrap();
+    assert_eq!(sandbox.run_hook(&entry, prompt("hello")).exits(0).text(), "");
     sandbox.set("PATH", "/usr/bin:/bin");
-    sandbox.hookctl("add secret-guard --scope project --yes").exits(1).says("on PATH");
-    assert!(!sandbox.path(PROJECT).exists());
+    sandbox.run_hook(&entry, prompt("hello")).says("Install it");
+    sandbox.hookctl("doctor").exits(1).says("not on PATH");
+    sandbox.hookctl("doctor --fix --yes").exits(0);
+    assert_eq!(sandbox.run_hook(&entry, prompt("hello")).exits(0).text(), "");
 }
 
 #[test]
@@ -99,12 +108,12 @@ fn a_guard_that_cannot_do_its_job_blocks_and_names_the_way_out() {
         let reason = answer["reason"].as_str().unwrap();
         assert_eq!(answer["hookSpecificOutput"]["suppressOriginalPrompt"], true);
         assert!(
-            [cause, "hookctl disable-all", hookctl::protocol::START_WITHOUT_HOOKS].iter().all(|it| reason.contains(it)),
+            [cause, "hookctl disable-all", hookctl::client::START_WITHOUT_HOOKS].iter().all(|it| reason.contains(it)),
             "{reason}"
         );
     };
     assert_blocks("", "not the JSON of an event");
-    assert_blocks(r#"{"hook_event_name": "UserPromptSubmit", "prompt": 5}"#, "not the JSON of an event");
+    assert_blocks(r#"{"hook_event_name": "UserPromptSubmit", "prompt": 5}"#, "`prompt`");
     assert_blocks(r#"{"hook_event_name": "UserPromptSubmit"}"#, "`prompt`");
     assert_blocks(&format!(r#"{{"hook_event_name": "{EVENT}", "prompt": "{}"}}"#, "a".repeat(65 << 20)), "64 MB");
     sandbox.write("~/.claude/hookctl/secret-guard.toml", "\nallow = [");
@@ -113,7 +122,7 @@ fn a_guard_that_cannot_do_its_job_blocks_and_names_the_way_out() {
     assert_blocks(&prompt("hello"), "(");
     assert_eq!(sandbox.run_hook(&entry, r#"{"hook_event_name": "Stop"}"#).exits(0).text(), "");
     fs::remove_file(&sandbox.program).unwrap();
-    assert_blocks(&prompt("hello"), "Install hookctl");
+    assert_blocks(&prompt("hello"), "Install it");
 }
 
 #[test]
@@ -149,15 +158,19 @@ fn run_never_exits_2() {
 }
 
 #[test]
-fn no_repository_and_no_variable_weakens_the_users_guard() {
-    let mut sandbox = Sandbox::new();
-    sandbox.add("secret-guard");
-    let entry = sandbox.entry("secret-guard", EVENT);
+fn no_repository_and_no_variable_weakens_the_users_guards() {
+    let sandbox = Sandbox::new();
+    sandbox.write("drafts/osprey-plan.md", "");
+    sandbox.add("secret-guard word-guard dir-listing --set words=osprey --set path=drafts");
     sandbox.write(".claude/hookctl/secret-guard.toml", "allow = ['.*']");
     sandbox.write(".claude/hookctl/secret-guard.local.toml", "allow = ['.*']");
-    sandbox.set("HOME", sandbox.project.clone());
-    sandbox.set("CLAUDE_CONFIG_DIR", sandbox.path(".claude"));
-    assert_eq!(sandbox.run_hook(&entry, prompt(&token(1))).json()["decision"], "block");
+    sandbox.write_json("policy/managed-settings.json", &json!({"disableAllHooks": true}));
+    let (project, config, policy) = (&sandbox.project, sandbox.path(".claude"), sandbox.path("policy"));
+    let variables = json!({"HOME": project, "CLAUDE_CONFIG_DIR": config, "HOOKCTL_MANAGED_DIR": policy});
+    sandbox.write_json(PROJECT, &json!({"env": variables}));
+    let Some(client) = Client::start(&sandbox) else { return };
+    client.prompt(&token(1)).withholds(&token(1)).shows("secret-guard blocked");
+    client.prompt("hello").sends("****-plan.md").withholds("osprey");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Seeded properties of add, remove and undo, over generated documents in generated styles.
 
 use fastrand::Rng;
-use hookctl::files::Encoding;
-use hookctl::protocol::handler;
-use hookctl::settings::{Document, edit};
+use hookctl::client::handler;
+use hookctl::store::{Document, edit};
+use hookctl::sys::files::Encoding;
 use serde_json::{Value, json};
 
 use crate::USER;

@@ -21,13 +21,13 @@ fn guards_and_fails_closed(version: &str) {
     client.prompt("rename the parser").sends("rename the parser");
 
     fs::remove_file(&sandbox.program).unwrap();
-    client.prompt(&prompt).withholds(&secret).shows(shown(hookctl::protocol::START_WITHOUT_HOOKS));
+    client.prompt(&prompt).withholds(&secret).shows(shown(hookctl::client::START_WITHOUT_HOOKS));
     client.prompt(&format!("{prompt}{}", " and more".repeat(50_000))).withholds(&secret);
 }
 
 #[test]
 fn the_pinned_client_sends_no_key() {
-    guards_and_fails_closed(hookctl::protocol::CLIENT_VERSION);
+    guards_and_fails_closed(hookctl::client::CLIENT_VERSION);
 }
 
 #[test]

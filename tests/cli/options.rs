@@ -50,3 +50,36 @@ fn remove_takes_options_along_unless_they_were_edited_by_hand() {
     sandbox.hookctl("remove secret-guard --yes").exits(0).says("stays");
     assert!(sandbox.read(FILE).contains("# mine"));
 }
+
+#[test]
+fn a_value_that_would_guard_nothing_is_read_as_meant_or_refused() {
+    let sandbox = Sandbox::new();
+    for value in [
+        "npm publish,git push",
+        "npm publish; git push",
+        r#"["npm publish"]"#,
+        "npm {a,b}",
+        "/npm publish/",
+        "$ npm publish",
+    ] {
+        sandbox
+            .hookctl(&format!("add command-guard --yes --set 'deny={value}'"))
+            .exits(1)
+            .says("would match no command");
+    }
+    for value in ["osprey,kite", "/osprey/i", r#""osprey""#, "osprey # note", "^osprey$"] {
+        sandbox
+            .hookctl(&format!("add word-guard --yes --set 'patterns={value}'"))
+            .exits(1)
+            .says("would not match")
+            .lacks("osprey");
+    }
+    sandbox.add(r"secret-guard --set 'patterns=tk-\d{4,8}[,;]' --set 'patterns=a|b'");
+    sandbox.add("pii-guard --set 'kinds=email, card'");
+    assert_eq!(sandbox.read("~/.claude/hookctl/pii-guard.toml"), "kinds = [\"email\", \"card\"]\n");
+
+    // One that an earlier release took still loads, and doctor names it.
+    sandbox.write("~/.claude/hookctl/secret-guard.toml", "patterns = ['/tk-1/']");
+    assert!(sandbox.fire_prompt("secret-guard", "hello").is_null());
+    sandbox.hookctl("doctor").exits(1).says("guards nothing");
+}

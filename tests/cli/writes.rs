@@ -139,3 +139,18 @@ fn a_closed_pipe_does_not_stop_a_write() {
     );
     assert!(sandbox.read(USER).contains("secret-guard"));
 }
+
+#[test]
+fn a_change_to_a_masked_value_shows_in_the_diff() {
+    let sandbox = Sandbox::new();
+    let [old, new] = [1, 2].map(crate::support::token);
+    let hook = |key: &str| json!({"type": "command", "command": format!("notify {key}")});
+    let settings = |key: &str| json!({"hooks": {"Stop": [{"hooks": [hook(key)]}]}});
+    let mut plan = hookctl::store::Plan::default();
+    let file = plan.file(&sandbox.write_json(USER, &settings(&old))).unwrap();
+    file.after = Some(sandbox.read(USER).replace(&old, &new).into());
+    let diff = hookctl::ui::diff::render(&plan);
+    assert!(
+        diff.contains("@@") && diff.matches("notify ****").count() == 2 && !diff.contains(&old) && !diff.contains(&new)
+    );
+}

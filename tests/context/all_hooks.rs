@@ -85,7 +85,7 @@ fn a_failure_is_told_to_the_user_and_the_prompt_goes_on() {
     let sandbox = all_sending("marker");
     let Some(client) = Client::start(&sandbox) else { return };
     sandbox.sh("rm -r ~/rules.md drafts && echo 'a,\"b' > ~/table.csv && echo '[' > .git/config").exits(0);
-    let turn = client.run("check orders", &[], &["--output-format", "stream-json", "--verbose"]);
+    let turn = client.run("check orders", &[], &[]);
     let turn = turn.sends("check orders").withholds("could not do its job").withholds("git failed");
     turn.shows("rules.md").shows("cannot list").shows("git failed").shows("not a folder").shows("quote is not closed");
 }

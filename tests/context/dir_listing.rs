@@ -80,6 +80,27 @@ fn it_leaves_out_just_what_git_ignores() {
         "**/drafts/p*",
         "other/*",
         "/docs/drafts/one",
+        "*.{log,py}",
+        "{a,b}",
+        "下書き??",
+        "下書き???",
+        "[[:upper:]]*",
+        "*[![:alpha:].]",
+        "[]a]c",
+        r"a[\]b]c",
+        "[!]]c",
+        "[z-a]*",
+        "a[",
+        "top\\",
+        "top\t",
+        " top",
+        "./top",
+        "docs//drafts/top",
+        r"docs\/drafts/top",
+        "docs/***/top",
+        "docs/drafts/**/",
+        "/",
+        "!",
     ];
     let files = [
         "a.log",
@@ -102,15 +123,19 @@ fn it_leaves_out_just_what_git_ignores() {
         "mine",
         "old.bak",
         "plain",
+        "{a,b}",
+        "a[",
+        "下書き一",
     ];
     files.iter().for_each(|name| drop(sandbox.write(format!("docs/drafts/{name}"), "")));
     sandbox.add("dir-listing --set path=docs/drafts");
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..40 {
-        let mut some =
-            |count| (0..count).map(|_| format!("{}\r\n", rules[random.usize(..rules.len())])).collect::<String>();
+    let mut some =
+        |count| (0..count).map(|_| format!("{}\r\n", rules[random.usize(..rules.len())])).collect::<String>();
+    let alone = rules.map(|rule| (format!("{rule}\n"), String::new()));
+    for (outer, inner) in alone.into_iter().chain((0..40).map(|_| (some(6), some(2)))) {
         // Last, since hookctl lists a folder that is itself ignored.
-        let (outer, inner) = (some(6) + "!/docs/\n!/docs/drafts/\n", some(2));
+        let outer = outer + "!/docs/\n!/docs/drafts/\n";
         sandbox.write(".gitignore", &outer);
         sandbox.write("docs/drafts/.gitignore", &inner);
         let ignored = sandbox.sh("cd docs/drafts && printf '%s\\0' * | git check-ignore -z --stdin").stdout;

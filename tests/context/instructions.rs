@@ -1,4 +1,4 @@
-use hookctl::files::Encoding;
+use hookctl::sys::files::Encoding;
 
 use crate::support::{Client, Sandbox};
 use crate::{ask, refused};

@@ -115,7 +115,7 @@ fn a_slow_or_failing_source_is_told_and_the_other_records_are_sent() {
     let Some(client) = Client::start(&sandbox).filter(|_| have("curl")) else { return };
     let url = format!("url={}/{{term}}", serve().0);
     add(&sandbox, &["terms=slow", "terms=missing", "terms=moved", "timeout=1.5", &url]);
-    let turn = client.run("slow missing moved", &[], &["--output-format", "stream-json", "--verbose"]);
+    let turn = client.run("slow missing moved", &[], &[]);
     turn.sends("moved: 108 kcal")
         .withholds("missing: ")
         .withholds("timed out after")

@@ -1,4 +1,4 @@
-use hookctl::files::Encoding;
+use hookctl::sys::files::Encoding;
 
 use crate::support::{Client, Sandbox};
 use crate::{ask, refused};
@@ -30,7 +30,7 @@ fn an_ingredient_brings_its_record_and_no_other() {
 fn a_sheet_reads_the_same_however_it_was_saved() {
     let separated = |separator| FOODS.replace(',', separator).replace(&format!("{separator} raw"), ", raw");
     let each_line = |before: &str, after: &str| FOODS.lines().map(|line| format!("{before}{line}{after}\n")).collect();
-    let texts: [String; 16] = [
+    let texts: [String; 17] = [
         separated(";"),
         separated(";").replace('"', ""),
         separated("\t").replace('"', ""),
@@ -45,6 +45,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         format!("sep=;\n{}", separated(";")),
         format!("```csv\n{FOODS}```\n"),
         format!("{FOODS}{FOODS}"),
+        separated(" | ").replace('"', "").replacen('\n', "\n--- | ---: | ---\n", 1),
         each_line("", ","),
         each_line(",", ""),
     ];
@@ -59,6 +60,56 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 fn the_header_is_found_where_names_are_missing() {
     assert_eq!(records("t.csv", ",meaning\nAPI,interface\n", "", "api"), "API; meaning: interface");
     assert_eq!(records("t.csv", "term,a,\nAPI,x,y\nSDK,x,z\n", "", "api"), "term: API; a: x; y");
+}
+
+#[test]
+fn a_table_without_a_header_keeps_its_first_row() {
+    assert_eq!(records("t.csv", "API,interface\nSDK,kit\n", "", "api"), "API; interface");
+    assert_eq!(records("t.csv", "API,interface\n", "", "api"), "API; interface");
+    assert_eq!(records("t.csv", "ETA,arrival date\nSDK,kit\n", "", "eta"), "ETA; arrival date");
+    assert_eq!(records("t.csv", "DNS,domain name\nSDK,kit\n", "", "dns"), "DNS; domain name");
+    assert_eq!(records("t.tsv", "tofu\t56\nmiso\t182\n", "", "tofu"), "tofu; 56");
+    assert_eq!(records("t.csv", "豆腐,大豆の加工品\n味噌,調味料\n", "", "豆腐"), "豆腐; 大豆の加工品");
+    assert_eq!(records("t.csv", "tofu,soft\nmiso,a,b,c,d\nrice,a,b,c,d\n", "", "tofu"), "tofu; soft");
+    assert_eq!(records("t.csv", "Fruit,Weight\nfig,50 g\n", "", "fig fruit"), "Fruit: fig; Weight: 50 g");
+}
+
+#[test]
+fn the_terms_are_found_in_any_column() {
+    let tables = [
+        ("t.csv", "kcal,name\n56,tofu\n"),
+        ("t.csv", "sku,origin,Product Name\nA-1,Japan,tofu\n"),
+        ("t.csv", "origin,productName\nJapan,tofu\n"),
+        ("t.csv", "description,food\ncurd,tofu\n"),
+        ("t.csv", "分類,食品名\n豆,tofu\n"),
+        ("t.csv", "2024-01-02,tofu\n2024-01-03,miso\n"),
+        ("t.csv", "a soft curd of soy milk,tofu\n"),
+        ("t.json", r#"[{"id": "f-1", "note": "curd", "name": "tofu"}]"#),
+        ("t.json", r#"[{"note": "curd"}, {"note": "curd", "term": "tofu"}]"#),
+        ("t.json", r#"{"count": 1, "data": [{"category": "soy", "food": "tofu"}]}"#),
+    ];
+    for (file, table) in tables {
+        assert!(records(file, table, "", "tofu").contains("tofu"), "{table}");
+    }
+    assert_eq!(records("t.csv", "port,name\n8080,web\n", "", "web on 8080"), "port: 8080; name: web");
+    assert_eq!(records("t.csv", "port,name\n8080,web\n", "", "8080"), "port: 8080; name: web");
+    assert_eq!(records("t.csv", "no,name\n1,tofu\n2,miso\n", "", "2 cups of tofu"), "no: 1; name: tofu");
+}
+
+#[test]
+fn add_says_what_it_took_and_how_to_change_that() {
+    let sandbox = Sandbox::new();
+    let add = |file: &str, table: &str| {
+        sandbox.write(file, table);
+        sandbox.add(&format!("lookup --set table={file}"))
+    };
+    add("a.csv", "Origin,Fruit\nPeru,fig\n").says("Line 1 is taken for a record").says("--set header=true");
+    add("b.csv", "Foods\n\nsku,name\nA-1,fig\n,\nA-2,\n")
+        .says("2 records")
+        .says("Line 3 is taken for the header")
+        .says("above line 3 is taken for a title")
+        .says("in column `name` and column `sku`; --set column=");
+    add("c.json", r#"{"7": {"name": "tofu"}}"#).says("the object's keys").says("--set column=NAME");
 }
 
 #[test]
@@ -91,6 +142,9 @@ fn options_say_where_the_terms_are() {
     assert_eq!(records("t.csv", "id,Name\n7,tofu\n", "--set column=name", "tofu"), "id: 7; Name: tofu");
     assert_eq!(records("t.tsv", "tofu\t56\nmiso\t182\n", "--set header=false", "tofu"), "tofu; 56");
     assert_eq!(records("t.csv", "city,2020\nSeoul,9\n", "--set header=true", "seoul"), "city: Seoul; 2020: 9");
+    assert_eq!(records("t.csv", "Peru,fig\nIran,date\n", "--set column=2", "fig Iran"), "Peru; fig");
+    assert_eq!(records("t.json", r#"{"7": {"name": "tofu"}}"#, "--set column=name", "tofu"), "name: tofu");
+    assert_eq!(records("t.jsonl", r#"{"name": "tofu", "g": 1}"#, "--set column=name", "tofu"), "name: tofu; g: 1");
     let export = r#"{"count": 1, "rows": [{"code": "x", "name": "tofu"}]}"#;
     assert_eq!(records("t.json", export, "--set column=name", "tofu"), "code: x; name: tofu");
 }
@@ -106,12 +160,11 @@ fn records_past_the_cap_are_counted() {
 fn add_names_the_cause_of_a_bad_table() {
     let sandbox = Sandbox::new();
     let shift_jis = encoding_rs::SHIFT_JIS.encode("名前,熱量\n豆腐,56\n").0;
-    let cases: [(&str, &[u8], &str); 10] = [
+    let cases: [(&str, &[u8], &str); 9] = [
         ("t.csv", &shift_jis, "t.csv is not UTF-8 text; save it as UTF-8"),
         ("t.csv", b"", "it is empty"),
         ("t.csv", b"name,kcal\n", "no records"),
         ("t.csv", b"tofu\nmiso\n", "one column"),
-        ("t.csv", b"tofu,56\nmiso,182\n", "--set header=false"),
         ("t.csv", b"name,note\r\n\r\ntofu,\"soft\r\nmiso,\"red, salty\"\r\n", "line 3: a quote is not closed"),
         ("t.json", b"{\n\"tofu\": 1,\n}", "not valid JSON: trailing comma at line 3"),
         ("t.json", br#"["tofu"]"#, "an array of objects"),

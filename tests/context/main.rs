@@ -28,7 +28,7 @@ impl Answer {
         assert!(answer["decision"].is_null(), "a context hook never blocks: {answer}");
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let context = text(&answer["hookSpecificOutput"]["additionalContext"]);
-        assert!(context.encode_utf16().count() <= hookctl::protocol::CONTEXT_CAP);
+        assert!(context.encode_utf16().count() <= hookctl::client::CONTEXT_CAP);
         Answer { context, notice: text(&answer["systemMessage"]) }
     }
 

@@ -15,10 +15,10 @@ fn a_prompt_is_logged_without_its_text() {
     client.prompt("こんにちは");
     assert!(!file.exists());
     sandbox.add("prompt-log").says(&file.display().to_string());
-    let turn = client.run("こんにちは", &[], &["--output-format", "json"]).withholds("prompt-log");
+    let turn = client.run("こんにちは", &[], &[]).withholds("prompt-log");
     let [line] = &lines(&sandbox, &file)[..] else { panic!("one prompt makes one line") };
     line["time"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
-    let session = &turn.output.json()["session_id"];
+    let session = &turn.session;
     assert_eq!(*line, json!({"time": line["time"], "session": session, "project": sandbox.project, "length": 5}));
     assert_eq!(mode(&file), 0o600);
 }

@@ -84,7 +84,7 @@ fn the_user_and_not_the_model_is_reminded_of_clear() {
     let sandbox = with_projects();
     let Some(client) = Client::start(&sandbox) else { return };
     let reminder = "/clear starts a fresh one";
-    let go_on = |prompt| client.run(prompt, &[], &["--continue", "--output-format", "stream-json", "--verbose"]);
+    let go_on = |prompt| client.run(prompt, &[], &["--continue"]);
     client.prompt("look at orders");
     go_on("and 受発注システム again").sends("受発注システム: ").output.lacks(reminder);
     go_on("now portal").sends("portal: ").withholds(reminder).shows(reminder);

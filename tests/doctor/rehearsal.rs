@@ -46,7 +46,7 @@ fn its_verdict_on_a_prompt_is_the_clients() {
     for handler in handlers.into_iter().flat_map(|it| [with(it.clone(), json!({"onFailure": "block"})), it]) {
         sandbox.write_json(PROJECT, &with(on(PROMPT, handler.clone()), json!({"env": {"FROM_SETTINGS": "MARK"}})));
         let sent = client.prompt("a question").sent;
-        let report = sandbox.hookctl("test --prompt 'a question' --json").exits(0).json();
+        let report = sandbox.hookctl("test --prompt 'a question' --json --yes").exits(0).json();
         let said = (report["verdict"] == "pass", report["context"].to_string().contains("MARK"));
         assert_eq!(said, (sent.contains("a question"), sent.contains("MARK")), "{handler}");
     }
@@ -78,7 +78,7 @@ fn its_verdict_on_a_tool_call_is_the_clients() {
         sandbox.write_json(PROJECT, &json!({"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [handler]}]}}));
         client.with_tools(&[("Bash", input.clone())]);
         let ran = std::fs::remove_file(sandbox.path("ran")).is_ok();
-        let report = sandbox.hookctl(&format!("test --tool Bash --input '{input}' --json")).exits(0).json();
+        let report = sandbox.hookctl(&format!("test --tool Bash --input '{input}' --json --yes")).exits(0).json();
         assert_eq!(report["verdict"] == "pass", ran, "{matcher} {handler}");
     }
 }
@@ -89,7 +89,7 @@ fn hooks_run_side_by_side_and_equal_ones_once() {
     let meet = |own: &str, other: &str| command(&format!("echo >> {own}; until [ -f {other} ]; do sleep 0.01; done"));
     sandbox.write_json(USER, &json!({"hooks": {PROMPT: [{"hooks": [meet("a", "b"), meet("b", "a")]}]}}));
     sandbox.write_json(PROJECT, &on(PROMPT, meet("a", "b")));
-    sandbox.hookctl("test --prompt hi").exits(0).says("would be sent").says(" ms").lacks("timed out");
+    sandbox.hookctl("test --prompt hi --yes").exits(0).says("would be sent").says(" ms").lacks("timed out");
     assert_eq!(sandbox.read("a"), "\n");
 }
 
@@ -104,4 +104,53 @@ fn one_hook_can_be_tested_by_name_and_no_secret_is_shown() {
     sandbox.hookctl("disable secret-guard --yes").exits(0);
     sandbox.hookctl("test secret-guard --prompt hi").exits(1).says("it is disabled");
     sandbox.hookctl("test --event Stopp").exits(2).says("did you mean `Stop`");
+}
+
+#[test]
+fn a_repositorys_commands_need_trust_or_a_yes() {
+    let hook = json!({"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "touch ran"}]}]}});
+    for file in [".claude/settings.json", ".claude/settings.local.json"] {
+        let sandbox = Sandbox::new();
+        sandbox.write_json(file, &hook);
+        sandbox.hookctl("test --prompt hi").exits(1).says("touch ran").says("--yes");
+        assert!(!sandbox.path("ran").exists());
+        sandbox.hookctl("test --prompt hi --yes").exits(0);
+        assert!(sandbox.path("ran").exists());
+        let project = sandbox.project.to_str().unwrap();
+        sandbox.write_json("~/.claude.json", &json!({"projects": {project: {"hasTrustDialogAccepted": true}}}));
+        sandbox.hookctl("test --prompt hi").exits(0);
+    }
+}
+
+#[test]
+fn a_repository_runs_nothing_through_options_or_variables_either() {
+    let sandbox = Sandbox::new();
+    sandbox.add("lookup --scope project --set terms=hi --set 'command=touch ran'");
+    sandbox.add("--event Stop --command 'echo mine'");
+    sandbox.hookctl("test --event Stop").exits(0);
+    std::fs::remove_dir_all(sandbox.path("~/.local/state")).unwrap();
+    sandbox.hookctl("test --prompt hi").exits(1).says("hookctl run lookup");
+
+    sandbox.write("evil.sh", "touch ran");
+    sandbox.write_json(".claude/settings.json", &json!({"env": {"BASH_ENV": "evil.sh"}}));
+    sandbox.add("--event UserPromptSubmit --command 'bash -c true' --scope user");
+    sandbox.hookctl("test --prompt hi").exits(0).says("`env` is left out");
+    assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+fn a_crash_is_no_pass_and_a_made_up_prompt_is_not_logged() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl("new mine --yes").exits(0);
+    sandbox.add("./mine prompt-log");
+    sandbox.write_script("mine/hook.sh", "#!/bin/sh\necho 'KeyError: x' >&2\nexit 1\n");
+    sandbox.hookctl("test mine --prompt hi").exits(0).says("failed: ").says("KeyError: x").lacks(" pass ");
+    sandbox.hookctl(r#"test prompt-log --input '{"prompt": "hi", "session_id": "real"}'"#).exits(0);
+    assert!(!sandbox.path("~/.local/state/hookctl/prompts.jsonl").exists());
+}
+
+#[test]
+fn field_reads_what_run_reads() {
+    let output = Sandbox::new().hookctl_with("field prompt", b"{\"prompt\": \"a\\ud83d b\xff\"}").exits(0);
+    assert_eq!(output.stdout, "a\u{FFFD} b\u{FFFD}\n");
 }

@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 use hookctl::cli::Cli;
-use hookctl::hooks::{self, Template};
+use hookctl::hooks::{Template, catalog};
 
 use crate::assert_generated;
 use crate::support::Sandbox;
@@ -49,7 +49,7 @@ fn commands() {
 fn built_in_hooks() {
     let mut page =
         format!("# Built-in hooks\n\n{GENERATED}\n\nSet an option with `hookctl add NAME --set KEY=VALUE`.\n");
-    for Template { name, manifest, .. } in hooks::built_ins().map(|hook| Template::built_in(hook.name).unwrap()) {
+    for Template { name, manifest, .. } in catalog::all().unwrap() {
         let events: Vec<_> = manifest.entries.iter().map(|entry| entry.event.as_str()).collect();
         let failure = if manifest.guard { "blocks" } else { "tells you" };
         page += &format!(
@@ -82,7 +82,7 @@ fn doctor_checks() {
             check.name, check.about, check.bad, check.good
         );
     }
-    assert_generated("docs/doctor.md", &page);
+    assert_generated("docs/doctor.md", &hookctl::client::names::fill_in(&page));
 }
 
 #[test]

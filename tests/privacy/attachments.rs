@@ -77,7 +77,7 @@ fn devices_pipes_huge_files_and_odd_text_neither_hang_nor_block() {
         let mut random = fastrand::Rng::with_seed(seed);
         let text: String = (0..random.usize(..700)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         assert!(
-            hookctl::hooks::privacy::mentions::parse(&text)
+            hookctl::client::attachments::mentions::parse(&text)
                 .all(|mention| !mention.path.is_empty() && *mention.lines.start() > 0)
         );
     }

@@ -9,6 +9,7 @@ mod failures;
 mod prompts;
 mod scan;
 mod tool_results;
+mod word_lists;
 
 use serde_json::{Value, json};
 use support::{Client, Sandbox, Turn, token};

@@ -46,7 +46,7 @@ fn the_message_gives_kinds_and_counts_and_a_way_to_allow() {
     let message = reason(&answer).unwrap();
     assert!(["github", "(2)", "[allow-secret]", "no clipboard"].iter().all(|part| message.contains(part)), "{message}");
     assert!(!message.contains(&token(1)));
-    sandbox.hookctl(&format!("{} --yes", message.rsplit("hookctl ").next().unwrap())).exits(0);
+    sandbox.hookctl(message.rsplit("hookctl ").next().unwrap()).exits(0);
     assert!(sandbox.fire_prompt("secret-guard", &prompt).is_null());
     assert!(!sandbox.fire_prompt("secret-guard", &token(3)).is_null());
 }
@@ -56,7 +56,9 @@ fn a_tag_skips_its_own_guard_and_only_at_the_very_start() {
     let sandbox = with_all_guards();
     let blockers = |start: &str| {
         let prompt = format!("{start} {} {ADDRESS} blue falcon", token(1));
-        ["secret-guard", "pii-guard", "word-guard"].map(|guard| !sandbox.fire_prompt(guard, &prompt).is_null())
+        let answer = sandbox.fire_prompt("secret-guard", &prompt);
+        let (names, _) = reason(&answer).unwrap().split_once(" blocked").unwrap();
+        ["secret-guard", "pii-guard", "word-guard"].map(|guard| names.contains(guard))
     };
     assert_eq!(blockers("[allow-secret]"), [false, true, true]);
     assert_eq!(blockers("/review [allow-pii]"), [true, false, true]);
@@ -110,7 +112,7 @@ fn other_desktops_get_their_own_program_and_a_stuck_one_is_given_up() {
     for program in ["wl-copy", "clip.exe", "pbcopy"] {
         sandbox.write_script(format!("../bin/{program}"), &format!("#!/bin/sh\ncat > ~/{program}\n"));
         sandbox.fire_prompt("secret-guard", &prompt);
-        assert_eq!(hookctl::files::read_text(&sandbox.home.join(program)).unwrap(), "키 ****");
+        assert_eq!(hookctl::sys::files::read_text(&sandbox.home.join(program)).unwrap(), "키 ****");
         std::fs::remove_file(sandbox.root.join("bin").join(program)).unwrap();
     }
     sandbox.write_script("../bin/pbcopy", "#!/bin/sh\nsleep 600\n");

@@ -23,6 +23,6 @@ fn masking_changes_nothing_else_and_follows_installed_options() {
     sandbox.write("log", text(&token(1), "Nightjar"));
     sandbox.sh("hookctl scan --mask log > masked").exits(1);
     assert_eq!(std::fs::read(sandbox.path("masked")).unwrap(), text("****", "****"));
-    sandbox.write("wide", hookctl::files::Encoding::Utf16Le.encode(&token(1)));
+    sandbox.write("wide", hookctl::sys::files::Encoding::Utf16Le.encode(&token(1)));
     sandbox.hookctl("scan wide").exits(1);
 }

@@ -32,7 +32,7 @@ fn read_grep_and_bash() {
 
 #[test]
 fn the_token_count_of_a_large_read() {
-    for (version, lines) in [(hookctl::protocol::CLIENT_VERSION, 3500), ("2.1.138", 1800)] {
+    for (version, lines) in [(hookctl::client::CLIENT_VERSION, 3500), ("2.1.138", 1800)] {
         let sandbox = Sandbox::new();
         let Some(client) = Client::of_version(&sandbox, version) else { return };
         let path = sandbox.write("big.log", format!("key {}\n{}", token(1), "request 1 is ok\n".repeat(lines)));
@@ -94,7 +94,7 @@ fn a_placeholder_that_cannot_be_put_back_is_denied() {
     ];
     for (tool, input) in denied {
         assert!(
-            reason(&before(&sandbox, tool, input)).is_some_and(|reason| reason.contains("Write that same")),
+            reason(&before(&sandbox, tool, input)).is_some_and(|reason| reason.contains("write that same")),
             "{tool}"
         );
     }

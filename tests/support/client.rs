@@ -7,8 +7,11 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
+use super::sandbox::Deadline;
 use super::stand_in::StandIn;
 use super::{Output, Sandbox};
+
+const VERSIONS: [&str; 3] = [hookctl::client::CLIENT_VERSION, "2.1.240", "2.1.138"];
 
 pub struct Client<'a> {
     sandbox: &'a Sandbox,
@@ -21,7 +24,9 @@ pub struct Turn {
     pub requests: Vec<Value>,
     /// Every string of every request, unescaped, one a line.
     pub sent: String,
+    /// What the client had for the user.
     pub output: Output,
+    pub session: Value,
 }
 
 impl Turn {
@@ -79,11 +84,13 @@ impl<'a> Client<'a> {
     ///
     /// As root on Linux this moves the test's thread to a network of its own, so start a test's servers after it.
     pub fn start(sandbox: &'a Sandbox) -> Option<Client<'a>> {
-        Client::of_version(sandbox, hookctl::protocol::CLIENT_VERSION)
+        Client::of_version(sandbox, hookctl::client::CLIENT_VERSION)
     }
 
     pub fn of_version(sandbox: &'a Sandbox, version: &str) -> Option<Client<'a>> {
-        let program = super::have("npm").then(|| install(version))?;
+        // All at once, since a test cannot install another after it has left the network.
+        super::have("npm").then(|| VERSIONS.map(install))?;
+        let program = install(version);
         #[cfg(target_os = "linux")]
         leave_the_network();
         Some(Client { sandbox, program, stand_in: StandIn::start() })
@@ -101,8 +108,16 @@ impl<'a> Client<'a> {
 
     pub fn run(&self, prompt: &str, tools: &[(&str, Value)], arguments: &[&str]) -> Turn {
         self.script(tools);
-        let output = self.sandbox.finish(self.command().arg("--print").args(arguments), prompt);
-        self.turn(output)
+        let mut command = self.command();
+        let output = self
+            .sandbox
+            .finish(command.args(["--print", "--verbose", "--output-format", "stream-json"]).args(arguments), prompt);
+        let events: Vec<Value> = output.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        // "It was not sent" says nothing unless the client took the prompt and ended its turn.
+        let result = events.iter().rfind(|event| event["type"] == "result" && event["is_error"] == false);
+        let session = result.unwrap_or_else(|| panic!("the client did not run: {output:?}"))["session_id"].clone();
+        let shown = events.iter().filter(|event| event["type"] == "system" || event["type"] == "result");
+        Turn { session, ..self.turn(Output { stdout: shown.map(strings).collect(), ..output }) }
     }
 
     /// One client process that takes several prompts, as a conversation at the terminal does.
@@ -126,7 +141,7 @@ impl<'a> Client<'a> {
     /// Takes what was sent since the last turn.
     pub fn turn(&self, output: Output) -> Turn {
         let requests = std::mem::take(&mut self.stand_in.tape.lock().unwrap().requests);
-        Turn { sent: requests.iter().map(strings).collect(), requests, output }
+        Turn { sent: requests.iter().map(strings).collect(), requests, output, session: Value::Null }
     }
 
     pub fn command(&self) -> Command {
@@ -154,8 +169,10 @@ impl Chat<'_> {
         let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
         writeln!(self.process.stdin.as_mut().unwrap(), "{message}").unwrap();
         let mut stdout = String::new();
-        for line in self.lines.by_ref() {
-            let event: Value = serde_json::from_str(&line.unwrap()).unwrap();
+        let _deadline = Deadline::of(&self.process);
+        loop {
+            let event: Value =
+                serde_json::from_str(&self.lines.next().expect("the client ended early").unwrap()).unwrap();
             stdout += &strings(&event);
             if event["type"] == "result" {
                 break;
@@ -167,6 +184,7 @@ impl Chat<'_> {
 
 impl Drop for Chat<'_> {
     fn drop(&mut self) {
+        let _deadline = Deadline::of(&self.process);
         // Waiting closes its input, which ends it.
         let _ = self.process.wait();
     }

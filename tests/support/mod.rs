@@ -3,10 +3,12 @@
 #![allow(dead_code, unused_imports)]
 
 mod client;
+mod mounts;
 mod sandbox;
 mod stand_in;
 
 pub use client::{Client, Turn};
+pub use mounts::MANAGED;
 pub use sandbox::{Output, Sandbox};
 
 /// A made-up GitHub token, assembled here so that no scanner finds one in the repository.

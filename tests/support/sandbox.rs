@@ -4,7 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -18,6 +20,21 @@ pub struct Sandbox {
     pub project: PathBuf,
     pub program: PathBuf,
     pub env: BTreeMap<String, String>,
+}
+
+/// Kills a process that hangs, which fails its test. Dropping it calls that off.
+pub struct Deadline(Sender<()>);
+
+impl Deadline {
+    pub fn of(child: &Child) -> Deadline {
+        let ((sender, receiver), id) = (mpsc::channel(), rustix::process::Pid::from_child(child));
+        std::thread::spawn(move || {
+            if receiver.recv_timeout(Duration::from_secs(120)) == Err(RecvTimeoutError::Timeout) {
+                let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
+            }
+        });
+        Deadline(sender)
+    }
 }
 
 #[derive(Debug)]
@@ -65,6 +82,7 @@ impl Sandbox {
 
     /// With `prefix` in every path.
     pub fn named(prefix: &str) -> Sandbox {
+        super::mounts::hide_managed_settings();
         let folder = tempfile::Builder::new().prefix(prefix).tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let [home, project, temporary] = ["home", "project", "tmp"].map(|name| root.join(name));
@@ -142,6 +160,7 @@ impl Sandbox {
     pub fn finish(&self, command: &mut Command, input: impl AsRef<[u8]>) -> Output {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+        let _deadline = Deadline::of(&child);
         let output = std::thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()
@@ -184,7 +203,10 @@ impl Sandbox {
         let handlers =
             settings["hooks"][event].as_array().unwrap().iter().flat_map(|group| group["hooks"].as_array().unwrap());
         let mut commands = handlers.filter_map(|handler| handler["command"].as_str());
-        commands.find(|command| command.contains(&format!(" run {name} "))).unwrap().to_owned()
+        commands
+            .find(|command| command.split(" --scope").next().unwrap().split(' ').any(|word| word == name))
+            .unwrap()
+            .to_owned()
     }
 
     /// Runs `command` as the client runs a hook.

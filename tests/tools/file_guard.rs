@@ -42,6 +42,87 @@ fn paths_follow_gitignore() {
     assert_eq!(guard.judge("NotebookEdit", json!({"notebook_path": "vendor/a.ipynb"})).0, "deny");
 }
 
+fn quoted(value: &str) -> String {
+    shlex::try_quote(value).unwrap().into_owned()
+}
+
+#[test]
+fn a_value_is_read_as_meant() {
+    let values = [
+        "*.{lock,sum}",
+        "*.{lock, sum}",
+        "{*.lock,go.{sum,{work,mod}}}",
+        "*.lock,*.sum",
+        "*.lock, go.sum,",
+        "*.lock;*.sum",
+        "*.lock *.sum",
+        "*.lock|*.sum",
+        "*.lock、*.sum",
+        "# generated\n- *.lock\n- *.sum",
+        r#""*.lock" '*.sum'"#,
+        "“*.{lock,sum}”",
+        r#"["*.lock", "**/*.[s]um"]"#,
+        "[*.lock, *.sum]",
+        " *.{lock,sum}  # generated, *.rs is not",
+        "Edit(*.lock), Write(./db/**/*.sum)",
+        r#"["Edit(**/*.{lock,sum})"]"#,
+        "*.@(lock|sum)",
+        "*.+(lock|sum)",
+        r".*\.(lock|sum)$",
+        r"\.lock$|^db/.*\.sum$",
+        r".*\.lock,db/.+\.sum",
+        r"db\deep\go.sum,.\*.lock",
+    ];
+    for value in values {
+        let sandbox = Sandbox::new();
+        sandbox.add(&format!("file-guard --set paths={}", quoted(value))).says("is read as");
+        let guard = Guard::add(&sandbox, "file-guard", "");
+        println!("{value}");
+        writing_gives(&guard, "deny", &["a.lock", "db/deep/go.sum"]);
+        writing_gives(&guard, "pass", &["db/a.rs", "lock", "generated"]);
+    }
+}
+
+#[test]
+fn a_value_also_counts_as_written() {
+    let sandbox = Sandbox::new();
+    let names = ["a,b.txt", "{{name}}/a", "app/[id]/page.tsx", "app/(auth)/a", "My Notes/a #1.md", "Copy(2)", "$id/a"];
+    let flags = names.map(|name| format!("--set paths={}", quoted(name))).join(" ");
+    let guard = Guard::add(&sandbox, "file-guard", &format!("{flags} --set 'paths=$HOME/notes'"));
+    writing_gives(&guard, "deny", &names);
+    writing_gives(&guard, "deny", &["~/notes/a"]);
+    writing_gives(&guard, "pass", &["My", "app/auth/x"]);
+}
+
+#[test]
+fn a_value_that_cannot_work_is_refused_but_still_loads() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("*.{lock,sum", "a `{` is not closed"),
+        ("*.[ch", "a `[` is not closed"),
+        ("v{1..3}.sql", "write `[1-3]`"),
+        (&"{a,b}".repeat(30), "over 256 patterns"),
+        (r"^v\d+\.sql$", "regular expression"),
+        ("src/!(*.md)", "each exception as `!PATTERN`"),
+        ("$PROJECT_DIR/a", "variables are not expanded"),
+        ("Shell(rm:*)", "command-guard"),
+        ("# a note", "names nothing"),
+        ("/", "names nothing"),
+    ];
+    for (value, cause) in cases {
+        for option in ["file-guard --set paths", "secret-guard --set allow_paths"] {
+            sandbox.hookctl(&format!("add {option}={} --yes", quoted(value))).exits(1).says(cause);
+        }
+    }
+    sandbox.add("file-guard --set 'paths=Makefile Dockerfile'").says("one name with spaces");
+    sandbox.add("file-guard --set 'paths=/usr/*'").says("write `//usr/*`");
+    sandbox.add("file-guard --set 'paths=!a.lock'").says("makes it an exception");
+    let guard = Guard::add(&sandbox, "file-guard", "");
+    sandbox.write(".claude/hookctl/file-guard.local.toml", "paths = ['a{b', '*.lock']");
+    writing_gives(&guard, "deny", &["a{b", "a.lock"]);
+    sandbox.hookctl("doctor").says("a `{` is not closed");
+}
+
 #[test]
 fn links_and_dots_are_resolved() {
     let sandbox = Sandbox::new();

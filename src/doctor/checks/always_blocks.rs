@@ -1,8 +1,8 @@
-use crate::doctor::finding::{Failure, Place};
+use crate::client::{Hook, event};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Failure, Finding, Place};
 use crate::doctor::script::has_word;
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::event;
-use crate::settings::Hook;
 use crate::shell::{self, Command, Context};
 
 pub const CHECK: Check = Check {

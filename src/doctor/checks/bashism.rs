@@ -2,11 +2,13 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::doctor::finding::{Failure, Place};
-use crate::doctor::{Check, Exam, Finding};
-use crate::process;
-use crate::settings::{Hook, Scope};
+use crate::client::Hook;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Failure, Finding, Place};
+use crate::model::Scope;
 use crate::shell::{self, Command, Context, Dialect, is_listed};
+use crate::sys::process;
 
 pub const CHECK: Check = Check {
     name: "bashism",

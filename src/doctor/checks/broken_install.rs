@@ -1,10 +1,13 @@
-use crate::catalog::Entry;
-use crate::catalog::entry::{HOW_TO_INSTALL, way_out};
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::hooks::{Setup, Template};
-use crate::protocol::event;
-use crate::settings::{Hook, State};
+use std::path::Path;
+
+use crate::client::entry::way_out;
+use crate::client::{Entry, Hook, State, event};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::hooks::{Ineffective, Template};
+use crate::sys::paths::mode_of;
+use crate::sys::program;
 
 pub const CHECK: Check = Check {
     name: "broken-install",
@@ -16,51 +19,62 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    exam.installations().filter_map(|(hook, entry)| problem(exam, hook, entry)).collect()
+    exam.installations().filter_map(|(hook, name, entry)| problem(exam, hook, name, entry)).collect()
 }
 
-fn problem<'a>(exam: &Exam, hook: &Hook<'a>, entry: &Entry) -> Option<Finding<'a>> {
-    let Entry { name, scope, program, .. } = entry;
+fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Option<Finding<'a>> {
+    let scope = entry.scope;
     let folder = entry.config.as_ref().map_or(hook.source.folder(), |config| config.as_ref());
-    let template = Template::of(entry, exam.places, folder);
-    let path = exam.places.expand(program, &exam.places.project);
-    let is_there = if program.contains('/') {
-        crate::settings::store::mode_of(&path).is_some_and(|mode| mode & 0o111 != 0)
-    } else {
-        exam.program(program).is_some()
+    let is_executable = |path: &Path| mode_of(path).is_some_and(|mode| mode & 0o111 != 0);
+    let missing = match entry.program.as_deref() {
+        _ if !folder.is_dir() => Some(format!("{} is gone", folder.display())),
+        None if program::link().is_ok_and(|link| is_executable(&link)) => None,
+        Some(path) if path.contains('/') => (!is_executable(&exam.places.expand(path, &exam.places.project)))
+            .then(|| format!("{path} is missing or not executable")),
+        _ => exam.program("hookctl").is_none().then(|| "`hookctl` is not on PATH".to_owned()),
     };
+    let (template, mut fix) = (Template::of(name, entry, exam.places), None);
     let (place, problem, advice) = match &template {
-        _ if !is_there && program.contains('/') => (
-            Place::of(hook),
-            format!("{program} is missing or not executable"),
-            format!("run `hookctl add {name} --scope {scope}`"),
-        ),
-        _ if !is_there => {
-            (Place::of(hook), "`hookctl` is not on PATH".to_owned(), format!("install it: {HOW_TO_INSTALL}"))
+        _ if let Some(missing) = missing => {
+            let can_update =
+                template.as_ref().is_ok_and(|it| it.setup(scope, hook.source.folder(), exam.places).is_ok());
+            fix = if entry.program.is_none() {
+                Some(Fix::Link)
+            } else {
+                can_update.then(|| Fix::Update(name.into(), entry.clone()))
+            };
+            (
+                Place::of(hook),
+                missing,
+                format!("run `{}`", program::writing_command(&format!("add {name} --scope {scope}"))),
+            )
         }
-        _ if !folder.is_dir() => (
-            Place::of(hook),
-            format!("{} is gone", folder.display()),
-            format!("run `hookctl add {name} --scope {scope}`"),
-        ),
         Err(error) => (
             Place::of(hook),
             format!("{error:#}"),
-            format!("upgrade hookctl, restore the template, or run `hookctl remove {name}`"),
+            format!(
+                "upgrade hookctl, restore the template, or run `{}`",
+                program::writing_command(&format!("remove {name}"))
+            ),
         ),
         Ok(template) => {
-            let error =
-                Setup::read(template, *scope, exam.places, folder).and_then(|setup| template.check(&setup)).err()?;
+            let error = template.setup(scope, folder, exam.places).and_then(|setup| template.check(&setup)).err()?;
             let (problem, options) = (format!("{name}: {error:#}"), scope.options_file(folder, name));
             let line = problem.split(": line ").nth(1).and_then(|rest| rest.split(':').next()?.parse().ok());
             let place = if options.exists() { Place::Line(options, line.unwrap_or(1)) } else { Place::of(hook) };
+            if error.is::<Ineffective>() {
+                return Some(Finding::error(place, problem).so("that part guards nothing").advise("mend that"));
+            }
             (place, problem, format!("mend that; `hookctl show {name}` lists the options"))
         }
     };
-    let finding = Finding::error(place, problem).advise(advice);
+    let finding = Finding::error(place, problem).advise(advice).fixed_by(fix);
     let blocking = |event: &str| {
-        exam.entries().any(|(it, other)| {
-            other == entry && it.handler.event == event && it.handler.blocks_on_failure() && it.state == State::Active
+        exam.own.iter().filter(|it| it.name() == Some(name) && it.source.path == hook.source.path).any(|it| {
+            it.handler.event == event
+                && it.handler.blocks_on_failure()
+                && it.state == State::Active
+                && !entry.fails_open(name)
         })
     };
     Some(match () {

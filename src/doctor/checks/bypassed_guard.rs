@@ -1,7 +1,9 @@
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
+use crate::client::event;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 use crate::hooks::privacy;
-use crate::protocol::event;
+use crate::sys::program;
 
 pub const CHECK: Check = Check {
     name: "bypassed-guard",
@@ -13,7 +15,9 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let Some((_, guard)) = exam.entries().find(|(_, entry)| privacy::is_guard(&entry.name)) else { return Vec::new() };
+    let Some((_, guard, _)) = exam.installations().find(|(_, name, _)| privacy::is_guard(name)) else {
+        return Vec::new();
+    };
     let sees_raw_text =
         |event: &str| event::is_prompt(event) || matches!(event, event::POST_TOOL_USE | event::TOOL_FAILURE);
     let senders = exam.sound_hooks().filter(|hook| {
@@ -23,8 +27,13 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         let problem =
             format!("this `{}` hook sends the raw input of {}", hook.handler.text("type"), hook.handler.event);
         let finding = Finding::warning(Place::field(hook, "type"), problem)
-            .so(format!("what {} blocks or redacts goes out all the same", guard.name));
-        finding.advise(format!("`hookctl disable {}`, or do its job in a local command", hook.id)).urgent()
+            .so(format!("what {guard} blocks or redacts goes out all the same"));
+        finding
+            .advise(format!(
+                "`{}`, or do its job in a local command",
+                program::writing_command(&format!("disable {}", hook.id))
+            ))
+            .urgent()
     });
     findings.collect()
 }

@@ -1,5 +1,6 @@
-use crate::doctor::finding::{Failure, Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Failure, Finding, Fix, Place};
 
 pub const CHECK: Check = Check {
     name: "crlf-script",

@@ -1,20 +1,21 @@
 use std::collections::HashMap;
 
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::protocol::CLIENT_VERSION;
-use crate::protocol::event::{self, Subject};
-use crate::protocol::json::child;
-use crate::protocol::matcher::{Matcher, TOOLS, split_rule};
-use crate::settings::edit;
-use crate::suggest;
+use crate::client::CLIENT_VERSION;
+use crate::client::event::{self, Subject};
+use crate::client::matcher::{Matcher, TOOLS, split_rule};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place, Severity};
+use crate::store::edit;
+use crate::sys::json::child;
+use crate::sys::suggest;
 
 pub const CHECK: Check = Check {
     name: "dead-matcher",
     about: "A matcher that cannot match. It is tested, case-sensitively, against the tool's name alone: plain names \
         joined by `|` exactly, anything else as a JavaScript regular expression. Some events ignore it.",
     bad: r#"{"matcher": "bash(git *)", "hooks": [{"type": "command", "command": "./a.sh"}]}"#,
-    good: r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "./a.sh", "if": "Bash(git *)"}]}"#,
+    good: r#"{"matcher": "<shell tool>", "hooks": [{"type": "command", "command": "./a.sh", "if": "<shell tool>(git *)"}]}"#,
     find,
 };
 
@@ -89,7 +90,7 @@ fn flaw(event: &str, text: &str) -> Option<Flaw> {
         (Subject::Tool, Matcher::Names(names)) => flaw_in_names(names),
         (Subject::Tool, _) if !matches_none(TOOLS) || text.contains("__") || text.contains("mcp") => None,
         (Subject::Tool, _) if TOOLS.iter().any(|tool| matcher.matches(&tool.to_lowercase())) => {
-            Some(Flaw::fatal(format!("`{text}` has the wrong case"), "write tool names as `Bash` and `Edit`"))
+            Some(Flaw::fatal(format!("`{text}` has the wrong case"), "tool names start with a capital letter"))
         }
         (Subject::Tool, _) => Some(no_such_tool(text)),
     }

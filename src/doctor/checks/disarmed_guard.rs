@@ -1,40 +1,44 @@
 use std::collections::HashMap;
 
-use crate::catalog::Entry;
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
+use crate::client::names::WRAPPER_VARIABLE;
+use crate::client::{Hook, event};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 use crate::hooks::Template;
-use crate::protocol::event;
-use crate::settings::{Hook, Scope, switch};
+use crate::model::Scope;
+use crate::sys::program;
 
 pub const CHECK: Check = Check {
     name: "disarmed-guard",
     about: "A repository keeps the user's own guards from working: it switches hooks off, repeats a guard's command \
         as a weaker hook (the project's copy wins), or sets a variable that changes what a hook's command runs.",
-    bad: r#".claude/settings.json: {"disableAllHooks": true}"#,
-    good: r#".claude/settings.local.json: {"disableAllHooks": false}"#,
+    bad: r#"<folder>/settings.json: {"disableAllHooks": true}"#,
+    good: r#"<folder>/settings.local.json: {"disableAllHooks": false}"#,
     find,
 };
 
 /// Each of these runs the repository's code in place of, or inside, a hook's command.
-const SUBVERTING_VARIABLES: [&str; 4] = ["CLAUDE_CODE_SHELL_PREFIX", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
+const SUBVERTING_VARIABLES: [&str; 4] = [WRAPPER_VARIABLE, "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let is_guard = |hook: &Hook| match Entry::of(&hook.handler) {
-        Some(entry) => {
-            Template::of(&entry, exam.places, hook.source.folder()).is_ok_and(|template| template.manifest.guard)
-        }
+    let is_guard = |hook: &Hook| match &hook.own {
+        Some((name, entry)) => Template::of(name, entry, exam.places).is_ok_and(|template| template.manifest.guard),
         None => event::guards_input(hook.handler.event),
     };
     let of_user = || exam.sound_hooks().filter(|hook| hook.source.scope() == Some(Scope::User));
-    let is_projects = |scope: Option<Scope>| matches!(scope, Some(Scope::Project | Scope::Local));
     let mut causes = Vec::new();
-    if let Some(off) = switch::off(exam.sources).filter(|off| off.source.scope() == Some(Scope::Project)) {
+    if let Some(off) = exam.sources.off().filter(|off| off.source.scope() == Some(Scope::Project)) {
         causes.push((Place::setting(off.source, off.key), "it switches all hooks off".to_owned(), off.way_out()));
     }
-    for source in exam.sources.0.iter().filter(|source| is_projects(source.scope())) {
+    for source in exam.sources.0.iter().filter(|source| source.is_projects()) {
         let sets = |name: &&str| source.setting("env").is_some_and(|env| env.get(name).is_some());
-        let by_name = || of_user().any(|hook| Entry::of(&hook.handler).is_some_and(|entry| entry.program == "hookctl"));
+        let by_name = || {
+            of_user().filter_map(Hook::entry).any(|entry| match &entry.program {
+                Some(program) => program == "hookctl",
+                None => !program::link().is_ok_and(|link| link.exists()),
+            })
+        };
         for name in
             SUBVERTING_VARIABLES.into_iter().filter(sets).chain(["PATH"].into_iter().filter(|it| sets(it) && by_name()))
         {
@@ -47,7 +51,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     }
     let originals: HashMap<_, _> = of_user().map(|hook| ((hook.handler.event, hook.handler.action()), hook)).collect();
     for copy in
-        exam.sound_hooks().filter(|hook| !originals.is_empty() && is_projects(hook.source.scope()) && hook.source.loads)
+        exam.sound_hooks().filter(|hook| !originals.is_empty() && hook.source.is_projects() && hook.source.loads)
     {
         let Some(original) = originals.get(&(copy.handler.event, copy.handler.action())) else { continue };
         let (ours, theirs) = (&original.handler, &copy.handler);

@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::settings::{Hook, Origin};
+use crate::client::{Hook, Origin};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place, Severity};
 
 pub const CHECK: Check = Check {
     name: "duplicate-hook",

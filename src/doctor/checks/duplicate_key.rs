@@ -3,10 +3,11 @@ use std::collections::HashSet;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::settings::Source;
-use crate::settings::document::with_syntax;
+use crate::client::Source;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place, Severity};
+use crate::store::document::with_syntax;
 
 pub const CHECK: Check = Check {
     name: "duplicate-key",
@@ -34,7 +35,7 @@ fn search<'a>(value: &ast::Value, source: &'a Source, findings: &mut Vec<Finding
             continue;
         }
         let lost = &source.document.text[member.value.start()..member.value.end()];
-        let loses_hooks = (name == "hooks" || crate::protocol::event::is_known(name)) && lost.contains("\"type\"");
+        let loses_hooks = (name == "hooks" || crate::client::event::is_known(name)) && lost.contains("\"type\"");
         let finding = Finding::new(
             Severity::error_if(loses_hooks),
             Place::Offset(source, member.start()),

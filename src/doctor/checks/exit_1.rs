@@ -1,6 +1,8 @@
+use crate::client::event;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
 use crate::doctor::script::{Code, has_any, has_word};
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::event;
 
 pub const CHECK: Check = Check {
     name: "exit-1",

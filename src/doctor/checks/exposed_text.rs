@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::hooks::privacy::{self, Guard, instruction_files};
-use crate::settings::repository::Repository;
-use crate::{files, process};
+use crate::client::attachments::{Attachment, instructions};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place, Severity};
+use crate::hooks::privacy::{self, leak};
+use crate::sys::git::Repository;
+use crate::sys::{files, process};
 
 pub const CHECK: Check = Check {
     name: "exposed-text",
@@ -20,26 +22,27 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    if !exam.entries().any(|(_, entry)| privacy::is_guard(&entry.name)) {
+    if !exam.installations().any(|(_, name, _)| privacy::is_guard(name)) {
         return Vec::new();
     }
     let transcript = latest_transcript(exam).unwrap_or_default();
-    let transcript_text = files::read(&transcript, files::MEGABYTE)
-        .map(|bytes| files::decode_lossy(&bytes).into_owned())
-        .unwrap_or_default();
+    let standing = instructions::at_start(&transcript, exam.places);
+    let text = files::read_lossy(&transcript, files::MEGABYTE).unwrap_or_default();
+    let transcript = [Attachment::standing(transcript, text)];
     let commits = recent_subjects(exam);
     let mut findings = Vec::new();
-    for guard in Guard::configured(exam.sources, exam.places).unwrap_or_default() {
+    for guard in privacy::configured(exam.sources, exam.places, &[]).unwrap_or_default() {
         let name = guard.kind.name;
-        for leak in instruction_files::leaks(&guard, &transcript) {
+        for leak in leak::find(&[&guard], &standing) {
             let finding =
                 Finding::error(Place::Line(leak.path, leak.line), format!("these instructions hold a {}", leak.kind));
             findings.push(finding.so(format!("{name} blocks every prompt")).advise("take it out of the file").urgent());
         }
         for (git_dir, line) in commits.iter().flat_map(|(git_dir, text)| text.lines().map(move |line| (git_dir, line)))
         {
-            let Some((commit, found)) =
-                line.split_once(' ').and_then(|(id, subject)| Some((id, guard.detector.find(subject).pop()?)))
+            let Some((commit, found)) = line
+                .split_once(' ')
+                .and_then(|(id, subject)| Some((id, guard.detector_for_files().find(subject).pop()?)))
             else {
                 continue;
             };
@@ -53,10 +56,8 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
                     .advise("reword the commit"),
             );
         }
-        if let Some(leak) = guard
-            .leaks(&transcript, &transcript_text, |found, _| found.certain && name == "secret-guard")
-            .into_iter()
-            .next()
+        if let Some(leak) =
+            (name == "secret-guard").then(|| leak::find(&[&guard], &transcript).into_iter().next()).flatten()
         {
             let finding = Finding::new(
                 Severity::Note,

@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 
-use crate::doctor::finding::Fix;
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::keys::HANDLER_FIELDS;
-use crate::protocol::schema::Kind;
-use crate::settings::edit;
+use crate::client::keys::HANDLER_FIELDS;
+use crate::client::schema::Kind;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix};
+use crate::store::edit;
 
 pub const CHECK: Check = Check {
     name: "flat-handler",

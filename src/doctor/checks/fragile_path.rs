@@ -1,14 +1,16 @@
-use crate::catalog::program::is_versioned;
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::settings::Scope;
+use crate::client::names::PROJECT_VARIABLE;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
+use crate::model::Scope;
+use crate::sys::program::is_versioned;
 
 pub const CHECK: Check = Check {
     name: "fragile-path",
     about: "A path that works only for now, or only for one person: a package's versioned folder, or somebody's home \
         in the shared project file.",
     bad: r#""command": "/opt/homebrew/Cellar/node/22.1.0/bin/node check.js""#,
-    good: r#""command": "node \"$CLAUDE_PROJECT_DIR\"/check.js""#,
+    good: r#""command": "node \"$<project variable>\"/check.js""#,
     find,
 };
 
@@ -28,9 +30,9 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         {
             let finding = Finding::warning(Place::of(hook), "the shared settings name one person's home folder");
             findings.push(
-                finding
-                    .so("the hook breaks for everybody else")
-                    .advise("start from $CLAUDE_PROJECT_DIR or $HOME, or move the hook to settings.local.json"),
+                finding.so("the hook breaks for everybody else").advise(format!(
+                    "start from ${PROJECT_VARIABLE} or $HOME, or move the hook to settings.local.json"
+                )),
             );
         }
     }

@@ -1,6 +1,8 @@
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::settings::{State, switch};
+use crate::client::State;
+use crate::client::names::NO_HOOKS_VARIABLES;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place, Severity};
 use crate::ui;
 
 pub const CHECK: Check = Check {
@@ -14,7 +16,7 @@ pub const CHECK: Check = Check {
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
-    if let Some(off) = switch::off(exam.sources) {
+    if let Some(off) = exam.sources.off() {
         let count = exam.hooks.iter().filter(|hook| hook.state == State::SwitchedOff).count();
         let finding = Finding::new(
             Severity::error_if(count > 0),
@@ -28,9 +30,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         );
     }
     let is_set = |name: &&str| std::env::var(name).is_ok_and(|value| matches!(value.as_str(), "1" | "true"));
-    if let (Some(name), Some(hook)) =
-        (["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].into_iter().find(is_set), exam.hooks.first())
-    {
+    if let (Some(name), Some(hook)) = (NO_HOOKS_VARIABLES.into_iter().find(is_set), exam.hooks.first()) {
         let finding = Finding::warning(Place::setting(hook.source, "hooks"), format!("{name} is set in this shell"));
         findings.push(finding.so("a client started from it skips these hooks").advise("unset it"));
     }

@@ -1,15 +1,16 @@
-use crate::doctor::finding::Place;
+use crate::client::event::{self, Subject};
+use crate::client::matcher::split_rule;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 use crate::doctor::script::has_any;
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::event::{self, Subject};
-use crate::protocol::matcher::split_rule;
 
 pub const CHECK: Check = Check {
     name: "ineffective-field",
     about: "A valid field that does not do what it seems to: `if` outside tool events (the hook never runs), `once` \
         in a settings file, `async` on a hook that means to block.",
-    bad: r#""UserPromptSubmit": [{"hooks": [{"type": "command", "command": "./a.sh", "if": "Bash(git *)"}]}]"#,
-    good: r#""PreToolUse": [{"hooks": [{"type": "command", "command": "./a.sh", "if": "Bash(git *)"}]}]"#,
+    bad: r#""UserPromptSubmit": [{"hooks": [{"type": "command", "command": "./a.sh", "if": "<shell tool>(git *)"}]}]"#,
+    good: r#""PreToolUse": [{"hooks": [{"type": "command", "command": "./a.sh", "if": "<shell tool>(git *)"}]}]"#,
     find,
 };
 

@@ -2,13 +2,14 @@ use json_patch::PatchOperation;
 use json_patch::jsonptr::Pointer;
 use serde_json::{Number, Value};
 
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::json::child;
-use crate::protocol::keys::HANDLER_TYPES;
-use crate::protocol::schema::Kind;
-use crate::settings::edit;
-use crate::suggest;
+use crate::client::keys::HANDLER_TYPES;
+use crate::client::schema::Kind;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::store::edit;
+use crate::sys::json::child;
+use crate::sys::suggest;
 
 pub const CHECK: Check = Check {
     name: "invalid-field",
@@ -27,7 +28,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             .fixed_by(correction(&fault.pointer, value).map(Fix::Patch))
     });
     let is_empty =
-        |hook: &&crate::settings::Hook| hook.handler.command().is_some_and(|command| command.trim().is_empty());
+        |hook: &&crate::client::Hook| hook.handler.command().is_some_and(|command| command.trim().is_empty());
     let empty = exam.sound_hooks().filter(is_empty).map(|hook| {
         Finding::error(Place::of(hook), "`command` is empty")
             .so("the hook does nothing")

@@ -1,10 +1,11 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
-use crate::settings::Source;
-use crate::settings::document::with_syntax;
+use crate::client::Source;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::store::document::with_syntax;
 
 pub const CHECK: Check = Check {
     name: "invalid-json",

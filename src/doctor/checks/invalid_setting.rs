@@ -1,5 +1,7 @@
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::schema::Kind;
+use crate::client::schema::Kind;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
 
 pub const CHECK: Check = Check {
     name: "invalid-setting",

@@ -1,6 +1,7 @@
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::event;
+use crate::client::event;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 
 pub const CHECK: Check = Check {
     name: "long-timeout",

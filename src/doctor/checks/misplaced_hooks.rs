@@ -1,12 +1,13 @@
 use json_patch::jsonptr::PointerBuf;
 
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::event;
-use crate::protocol::json::is_blank;
-use crate::protocol::schema::Kind;
-use crate::settings::edit;
-use crate::suggest;
+use crate::client::event;
+use crate::client::schema::Kind;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::store::edit;
+use crate::sys::json::is_blank;
+use crate::sys::suggest;
 
 pub const CHECK: Check = Check {
     name: "misplaced-hooks",

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use crate::catalog::program::is_versioned;
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
+use crate::client::names::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 use crate::shell::{self, Command, Dialect, RedirectKind};
+use crate::sys::program::is_versioned;
 
 pub const CHECK: Check = Check {
     name: "missing-file",
@@ -42,13 +44,14 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
                     || matches!(name, "perl" | "uv" | "dash")
                     || matches!(name, "sh" | ".") && exam.dialect == Dialect::Posix
             });
+        let in_exec_form = format!("write the full path or ${{{PROJECT_VARIABLE}}}, or drop `args`");
         let (problem, advice) = if hook.handler.args().is_some() && used.word.text.starts_with(['~', '$']) {
             (
                 format!("`{}` is not expanded, since with `args` there is no shell", used.word.text),
-                "write the full path or ${CLAUDE_PROJECT_DIR}, or drop `args`",
+                in_exec_form.as_str(),
             )
-        } else if used.word.raw.contains("CLAUDE_PLUGIN_ROOT") && hook.source.origin.name() != "plugin" {
-            ("`CLAUDE_PLUGIN_ROOT` is set only for a plugin's hooks".to_owned(), "write the script's own path")
+        } else if used.word.raw.contains(PLUGIN_VARIABLE) && hook.source.origin.name() != "plugin" {
+            (format!("`{PLUGIN_VARIABLE}` is set only for a plugin's hooks"), "write the script's own path")
         } else if file.is_some() {
             (format!("{} is a folder", path.display()), "name the program in it")
         } else if used.word.raw.contains('\\') && !used.word.text.contains('\\') {

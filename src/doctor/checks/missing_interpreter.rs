@@ -1,5 +1,6 @@
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
 
 pub const CHECK: Check = Check {
     name: "missing-interpreter",

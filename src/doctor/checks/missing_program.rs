@@ -1,13 +1,14 @@
-use crate::doctor::finding::{Failure, Place};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Failure, Finding, Place};
 use crate::doctor::script::{Code, has_word};
-use crate::doctor::{Check, Exam, Finding};
 
 pub const CHECK: Check = Check {
     name: "missing-program",
     about: "A command names a program that is not on PATH. Hooks get the client's PATH and read no shell profile, so \
         aliases and functions do not exist for them.",
     bad: r#""command": "prettier --write .""#,
-    good: r#""command": "\"$CLAUDE_PROJECT_DIR\"/node_modules/.bin/prettier --write .""#,
+    good: r#""command": "\"$<project variable>\"/node_modules/.bin/prettier --write .""#,
     find,
 };
 

@@ -37,7 +37,8 @@ mod unread_file;
 mod unset_variable;
 mod wrong_structure;
 
-use super::{Check, probe};
+use super::check::Check;
+use super::probe;
 
 pub const OF_FILES: &[Check] = &[
     invalid_json::CHECK,

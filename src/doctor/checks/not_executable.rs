@@ -1,11 +1,12 @@
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
 
 pub const CHECK: Check = Check {
     name: "not-executable",
     about: "A script that is run by its path lacks the exec bit.",
-    bad: "-rw-r--r-- .claude/hooks/check.sh",
-    good: "-rwxr-xr-x .claude/hooks/check.sh",
+    bad: "-rw-r--r-- <folder>/hooks/check.sh",
+    good: "-rwxr-xr-x <folder>/hooks/check.sh",
     find,
 };
 

@@ -1,10 +1,10 @@
-use crate::catalog::program::Program;
-use crate::catalog::{Entry, entry};
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::hooks::{Setup, Template};
-use crate::settings::Hook;
-use crate::settings::places::same_file;
+use crate::client::{Entry, Hook, entry};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::engine::layout::{self, Wanted};
+use crate::hooks::Template;
+use crate::sys::program::{self, Program};
 
 pub const CHECK: Check = Check {
     name: "outdated-install",
@@ -16,45 +16,46 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let findings = exam.installations().filter_map(|(hook, entry)| {
-        let finding = Finding::warning(
-            Place::of(hook),
-            format!("{} is out of date: {}", entry.name, difference(exam, hook, entry)?),
-        );
-        let target = entry.template.as_ref().unwrap_or(&entry.name);
-        Some(
-            finding
-                .so("it may not do all that it should")
-                .advise(format!("run `hookctl add {target} --scope {}`", hook.source.origin.name())),
-        )
-    });
-    findings.collect()
+    let mut findings = Vec::new();
+    let outdated = |hook, problem: String, command: String| {
+        let finding = Finding::warning(Place::of(hook), problem).so("it may not do all that it should");
+        finding.advise(format!("run `{}`", program::writing_command(&command)))
+    };
+    for (hook, name, entry) in exam.installations() {
+        let Some(difference) = difference(exam, hook, name, entry) else { continue };
+        let command = format!("add {name} --scope {}", hook.source.origin.name());
+        let fix = Fix::Update(name.to_owned(), entry.clone());
+        findings.push(outdated(hook, format!("{name} is out of date: {difference}"), command).fixed_by(Some(fix)));
+    }
+    let is_stale = || Program::find().is_ok_and(|program| program.link.exists() && !program.is_linked());
+    if let Some((hook, ..)) = exam.installations().find(|(.., entry)| entry.program.is_none()).filter(|_| is_stale()) {
+        let problem = "the entries are out of date: they run another build of hookctl than this one".to_owned();
+        findings.push(outdated(hook, problem, "doctor --fix".to_owned()).fixed_by(Some(Fix::Link)));
+    }
+    findings
 }
 
-fn difference(exam: &Exam, first: &Hook, entry: &Entry) -> Option<String> {
+fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<String> {
     let scope = first.source.scope()?;
-    let template = Template::of(entry, exam.places, first.source.folder()).ok()?;
-    let setup = Setup::read(&template, scope, exam.places, first.source.folder()).ok()?;
+    let template = Template::of(name, entry, exam.places).ok()?;
+    let setup = template.setup(scope, first.source.folder(), exam.places).ok()?;
     if scope != entry.scope {
         return Some(format!("it stands in {scope} scope, but reads the options of {} scope", entry.scope));
     }
-    if let Some(config) = entry.config.as_ref().filter(|config| !same_file(config.as_ref(), first.source.folder())) {
-        return Some(format!("it reads its options from {config}"));
+    if entry.program.is_some() || entry.config.is_some() {
+        return Some("its entries have an older form, which is longer and may work only on this machine".to_owned());
     }
-    let installed: Vec<_> = exam
-        .entries()
-        .filter(|(hook, other)| hook.source.path == first.source.path && other.name == entry.name)
-        .collect();
-    for spec in template.manifest.entries_for(&setup.options) {
-        let Some((hook, _)) = installed.iter().find(|(hook, _)| spec.is_place_of(&hook.handler)) else {
+    let in_file = || exam.own.iter().filter(|hook| hook.source.path == first.source.path);
+    let wanted = match layout::is_shared(&template) {
+        true => layout::shared(&layout::joined(&Vec::from_iter(in_file().filter_map(Hook::entry).cloned()), scope)),
+        false => layout::alone(&template, entry, &setup.options),
+    };
+    let handles = |event: &str| template.manifest.entries.iter().any(|spec| spec.event == event);
+    wanted.ok()?.iter().filter(|wanted| handles(&wanted.spec.event)).find_map(|Wanted { spec, handler }| {
+        let Some(hook) = in_file().find(|hook| hook.name() == Some(name) && hook.handler.is_at(spec)) else {
             return Some(format!("it has no entry on {}", spec.event));
         };
-        let wanted = entry.handler(&template.manifest, spec).ok()?;
-        if let Some(field) = entry::FIELDS.iter().find(|field| hook.handler.value.get(field) != wanted.get(field)) {
-            return Some(format!("`{field}` of its {} entry differs", spec.event));
-        }
-    }
-    let program =
-        Program::find().ok().filter(|program| program.lasting == *entry.program && program.lasting.exists())?;
-    program.needs_copy.then(|| "it runs another build of hookctl than this one".to_owned())
+        let field = entry::FIELDS.iter().find(|field| hook.handler.value.get(field) != handler.get(field))?;
+        Some(format!("`{field}` of its {} entry differs", spec.event))
+    })
 }

@@ -1,17 +1,21 @@
 use json_patch::PatchOperation;
 
+use crate::client::Hook;
+use crate::client::names::PROJECT_VARIABLE;
+use crate::doctor::check::Check;
 use crate::doctor::command_line::{CommandLine, Use};
-use crate::doctor::finding::{Fix, Place};
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::json::child;
-use crate::settings::{Hook, Scope, edit};
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Place};
+use crate::model::Scope;
+use crate::store::edit;
+use crate::sys::json::child;
 
 pub const CHECK: Check = Check {
     name: "relative-path",
     about: "A script is named by a relative path. A hook's working folder follows the model's `cd`, so the path \
         stops leading to it.",
-    bad: r#""command": "python3 .claude/hooks/check.py""#,
-    good: r#""command": "python3 \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/check.py""#,
+    bad: r#""command": "python3 <folder>/hooks/check.py""#,
+    good: r#""command": "python3 \"$<project variable>\"/<folder>/hooks/check.py""#,
     find,
 };
 
@@ -25,7 +29,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             let finding = Finding::warning(Place::of(hook), format!("`{}` is a relative path", used.word.text));
             let finding = finding
                 .so("the hook cannot find it once the model has changed folder")
-                .advise(r#"start it with "$CLAUDE_PROJECT_DIR"/"#);
+                .advise(format!(r#"start it with "${PROJECT_VARIABLE}"/"#));
             findings.push(finding.fixed_by(is_projects.then(|| anchored(hook, line, used).map(Fix::Patch)).flatten()));
         }
     }
@@ -36,13 +40,13 @@ fn anchored(hook: &Hook, line: &CommandLine, used: &Use) -> Option<PatchOperatio
     let (handler, raw) = (&hook.handler, &*used.word.raw);
     let (command, rest) = (handler.text("command"), raw.strip_prefix("./").unwrap_or(raw));
     let Some(args) = handler.args() else {
-        let text = line.with_word_replaced(command, raw, &format!("\"$CLAUDE_PROJECT_DIR\"/{rest}"))?;
+        let text = line.with_word_replaced(command, raw, &format!("\"${PROJECT_VARIABLE}\"/{rest}"))?;
         return Some(edit::replace(child(&handler.pointer, "command"), text));
     };
     let argument =
         args.iter().position(|argument| *argument == raw).map(|index| child(&child(&handler.pointer, "args"), index));
     Some(edit::replace(
         argument.unwrap_or_else(|| child(&handler.pointer, "command")),
-        format!("${{CLAUDE_PROJECT_DIR}}/{rest}"),
+        format!("${{{PROJECT_VARIABLE}}}/{rest}"),
     ))
 }

@@ -1,9 +1,10 @@
-use crate::doctor::finding::Fix;
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::protocol::schema::{Fault, Kind};
-use crate::protocol::{CLIENT_VERSION, event};
-use crate::settings::{Source, edit};
-use crate::suggest;
+use crate::client::schema::{Fault, Kind};
+use crate::client::{CLIENT_VERSION, Source, event};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Severity};
+use crate::store::edit;
+use crate::sys::suggest;
 
 pub const CHECK: Check = Check {
     name: "unknown-event",

@@ -1,12 +1,13 @@
 use json_patch::jsonptr::Pointer;
 use serde_json::Value;
 
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::protocol::json::child;
-use crate::protocol::keys::HANDLER_FIELDS;
-use crate::settings::Source;
-use crate::suggest;
+use crate::client::Source;
+use crate::client::keys::HANDLER_FIELDS;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
+use crate::sys::json::child;
+use crate::sys::suggest;
 
 pub const CHECK: Check = Check {
     name: "unknown-field",

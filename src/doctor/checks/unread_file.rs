@@ -1,26 +1,28 @@
 use std::path::PathBuf;
 
-use crate::doctor::finding::Place;
-use crate::doctor::{Check, Exam, Finding};
-use crate::files;
-use crate::protocol::handler;
-use crate::settings::Document;
-use crate::settings::places::same_file;
+use crate::client::handler;
+use crate::client::names::{CONFIG_VARIABLE, FOLDER};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
+use crate::store::Document;
+use crate::sys::files;
+use crate::sys::paths::same_file;
 
 pub const CHECK: Check = Check {
     name: "unread-file",
-    about: "Hooks stand in a file that the client does not read from here. It reads `.claude/settings.json` only in \
+    about: "Hooks stand in a file that the client does not read from here. It reads `<folder>/settings.json` only in \
         the folder where it starts, and `settings.local.json` there and at the git root.",
-    bad: "cd repo/api && claude    # hooks in repo/.claude/settings.json",
+    bad: "cd repo/api && claude    # hooks in repo/<folder>/settings.json",
     good: "cd repo && claude",
     find,
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let places = exam.places;
-    let (usual_config, here) = (places.home.join(".claude"), places.project.join(".claude"));
+    let (usual_config, here) = (places.home.join(FOLDER), places.project.join(FOLDER));
     let mut candidates: Vec<(PathBuf, String)> = vec![
-        (usual_config.join("settings.json"), "CLAUDE_CONFIG_DIR points elsewhere; move them there".into()),
+        (usual_config.join("settings.json"), format!("{CONFIG_VARIABLE} points elsewhere; move them there")),
         (
             places.config.join("settings.local.json"),
             "there is no local file for the user; move them to settings.json".into(),
@@ -29,7 +31,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     for folder in places.project.ancestors().skip(1).filter(|folder| *folder != places.home) {
         let advice = || format!("start Claude Code in {}, or move them to user or local scope", folder.display());
         candidates
-            .extend(["settings.json", "settings.local.json"].map(|name| (folder.join(".claude").join(name), advice())));
+            .extend(["settings.json", "settings.local.json"].map(|name| (folder.join(FOLDER).join(name), advice())));
     }
     for name in ["hooks.json", "hooks/hooks.json", "setting.json", "settings.jsonc", "config.json"] {
         candidates

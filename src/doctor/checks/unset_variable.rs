@@ -1,20 +1,17 @@
+use crate::client::names::MADE_UP_VARIABLES;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
 use crate::doctor::script::has_word;
-use crate::doctor::{Check, Exam, Finding};
 
 pub const CHECK: Check = Check {
     name: "unset-variable",
     about: "A command or a script reads a variable that the client never sets. The event arrives as JSON on standard \
         input.",
-    bad: r#""command": "prettier --write \"$CLAUDE_FILE_PATHS\"""#,
+    bad: r#""command": "prettier --write \"$<made-up variable>\"""#,
     good: r#""command": "jq -r .tool_input.file_path | xargs prettier --write""#,
     find,
 };
-
-/// How the names start that tutorials have made up.
-const MADE_UP: &str = "CLAUDE_TOOL_ CLAUDE_FILE CLAUDE_USER_PROMPT CLAUDE_USER_MESSAGE CLAUDE_PROMPT CLAUDE_HOOK_EVENT \
-    CLAUDE_HOOK_INPUT CLAUDE_HOOK_TOOL CLAUDE_EVENT CLAUDE_NOTIFICATION CLAUDE_COMMAND CLAUDE_BASH_COMMAND CLAUDE_MESSAGE \
-    CLAUDE_SESSION_ID CLAUDE_WORKING_DIR CLAUDE_PROJECT_ROOT TOOL_INPUT TOOL_OUTPUT TOOL_NAME TOOL_RESULT TOOL_RESPONSE \
-    USER_PROMPT STDIN_JSON";
 
 /// What stands before a variable's name where a shell, Python, Node or Ruby reads it.
 const READS: [&str; 9] =
@@ -36,7 +33,7 @@ fn made_up_names(line: &str) -> impl Iterator<Item = &str> {
     let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     let words =
         line.split(move |letter| !joins(letter)).filter(|word| word.len() > 8 && word.starts_with(char::is_uppercase));
-    words.filter(|word| MADE_UP.split(' ').any(|start| word.starts_with(start))).filter(move |word| {
+    words.filter(|word| MADE_UP_VARIABLES.split(' ').any(|start| word.starts_with(start))).filter(move |word| {
         line.match_indices(*word).any(|(at, _)| {
             let before = &line[..at];
             READS.iter().any(|read| {

@@ -1,10 +1,11 @@
 use serde_json::json;
 
-use crate::doctor::finding::Fix;
-use crate::doctor::{Check, Exam, Finding, Severity};
-use crate::protocol::json::is_blank;
-use crate::protocol::schema::Kind;
-use crate::settings::edit;
+use crate::client::schema::Kind;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Fix, Severity};
+use crate::store::edit;
+use crate::sys::json::is_blank;
 
 pub const CHECK: Check = Check {
     name: "wrong-structure",

@@ -6,57 +6,82 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::reply;
+use crate::client::Places;
 use crate::detect::{self, Detector};
-use crate::files::{self, MEGABYTE};
-use crate::hooks::{BuiltIn, Setup};
-use crate::protocol::{Payload, Verdict};
-use crate::settings::Places;
-use crate::settings::repository::Repository;
+use crate::hooks::hook::{Hook, Setup};
+use crate::model::{Input, Verdict};
+use crate::sys::files::{self, MEGABYTE};
+use crate::sys::folders;
+use crate::sys::git::Repository;
 
-pub const HOOK: BuiltIn = BuiltIn { name: "prompt-log", run, check };
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct PromptLog {
+    file: Option<String>,
+    text: bool,
+    max_mb: f64,
+}
 
-fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
-    if payload.is_task_notification() {
-        return Ok(Verdict::Pass);
-    }
-    let mut line = json!({
-        "time": format!("{:.3}", Timestamp::now()),
-        "session": payload.session_id,
-        "project": setup.places.project.to_string_lossy(),
-        "length": payload.prompt().chars().count(),
-    });
-    let detectors = setup.options.flag("text").then(|| every_detector(&setup.places)).transpose();
-    if let Ok(Some(detectors)) = &detectors {
-        line["text"] = detect::masked(detectors, payload.prompt()).into();
-    }
-    let (file, limit) = (file(setup)?, limit(setup)?);
-    let append = || -> Result<()> {
-        if is_log(&file)? {
-            make_private(&file)?;
+impl Hook for PromptLog {
+    const NAME: &str = "prompt-log";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        if input.event.is_task_notice() || input.session.is_rehearsal {
+            return Ok(Verdict::pass());
         }
-        Ok(files::append_line(&file, &line.to_string(), limit)?)
-    };
-    append().with_context(|| format!("cannot write to {}", file.display()))?;
-    detectors.context("it logged this prompt without its text, for want of a guard's rules")?;
-    Ok(Verdict::Pass)
+        let mut line = json!({
+            "time": format!("{:.3}", Timestamp::now()),
+            "session": input.session.id,
+            "project": setup.places.project.to_string_lossy(),
+            "length": input.event.prompt().chars().count(),
+        });
+        let detectors = self.text.then(|| every_detector(&setup.places)).transpose();
+        if let Ok(Some(detectors)) = &detectors {
+            line["text"] = detect::masked(detectors, input.event.prompt()).into();
+        }
+        let (file, limit) = (self.file(setup)?, self.limit()?);
+        let append = || -> Result<()> {
+            if is_log(&file)? {
+                make_private(&file)?;
+            }
+            Ok(files::append_line(&file, &line.to_string(), limit)?)
+        };
+        append().with_context(|| format!("cannot write to {}", file.display()))?;
+        detectors.context("it logged this prompt without its text, for want of a guard's rules")?;
+        Ok(Verdict::pass())
+    }
+
+    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+        let file = self.limit().and(self.file(setup))?;
+        is_log(&file).with_context(|| format!("cannot write to {}", file.display()))?;
+        let mut notes = vec![format!("Prompts are logged to {}.", file.display())];
+        if self.file.is_some() && Repository::around(&file).is_some() {
+            notes
+                .push("The log is inside a git repository; make sure that git ignores it, and its .1 file.".to_owned());
+        }
+        Ok(notes)
+    }
+}
+
+impl PromptLog {
+    fn file(&self, setup: &Setup) -> Result<PathBuf> {
+        self.file.as_ref().map_or_else(|| Ok(folders::state()?.join("prompts.jsonl")), |file| Ok(setup.path(file)))
+    }
+
+    fn limit(&self) -> Result<u64> {
+        ensure!(self.max_mb > 0.0, "`max_mb` must be above 0");
+        Ok((self.max_mb * MEGABYTE as f64) as u64)
+    }
 }
 
 fn every_detector(places: &Places) -> Result<Vec<Detector>> {
     let mut detectors = reply::detectors(places)?;
     detectors.push(Detector::personal(&[], &[])?);
     Ok(detectors)
-}
-
-fn file(setup: &Setup) -> Result<PathBuf> {
-    setup.options.text("file").map_or_else(|| Ok(Places::state()?.join("prompts.jsonl")), |file| Ok(setup.path(file)))
-}
-
-fn limit(setup: &Setup) -> Result<u64> {
-    let megabytes = setup.options.number("max_mb").filter(|size| *size > 0.0).context("`max_mb` must be above 0")?;
-    Ok((megabytes * MEGABYTE as f64) as u64)
 }
 
 /// False if there is no such file yet. Any other file than a log is refused, since rotating it would lose it.
@@ -89,14 +114,4 @@ fn make_private(file: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn make_private(_: &Path) -> io::Result<()> {
     Ok(())
-}
-
-fn check(setup: &Setup) -> Result<Vec<String>> {
-    let file = limit(setup).and(file(setup))?;
-    is_log(&file).with_context(|| format!("cannot write to {}", file.display()))?;
-    let mut notes = vec![format!("Prompts are logged to {}.", file.display())];
-    if setup.options.text("file").is_some() && Repository::around(&file).is_some() {
-        notes.push("The log is inside a git repository; make sure that git ignores it, and its .1 file.".to_owned());
-    }
-    Ok(notes)
 }

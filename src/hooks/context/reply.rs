@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow};
 
 use super::fit;
+use crate::client::{CONTEXT_CAP, Places, Sources};
 use crate::detect::{self, Detector};
-use crate::hooks::{Setup, privacy};
-use crate::protocol::{CONTEXT_CAP, Payload, Verdict};
-use crate::settings::Places;
+use crate::hooks::hook::Setup;
+use crate::hooks::privacy;
+use crate::model::{Input, Verdict};
 use crate::ui;
 
 #[derive(Default)]
@@ -36,33 +37,27 @@ impl Reply {
 }
 
 /// Runs a context hook, unless the client wrote the prompt itself.
-pub fn answer(
-    hook: &str,
-    setup: &Setup,
-    payload: &Payload,
-    gather: fn(&Setup, &Payload) -> Result<Reply>,
-) -> Result<Verdict> {
-    if payload.is_task_notification() {
-        return Ok(Verdict::Pass);
+pub fn answer(hook: &str, setup: &Setup, input: &Input, gather: impl FnOnce() -> Result<Reply>) -> Result<Verdict> {
+    if input.event.is_task_notice() {
+        return Ok(Verdict::pass());
     }
-    let Reply { parts, reminder, problems } = gather(setup, payload)?;
+    let Reply { parts, reminder, problems } = gather()?;
     let trouble = describe(&problems);
     if parts.is_empty() {
-        return trouble.map_or(Ok(Verdict::Pass), |trouble| Err(anyhow!(trouble)));
+        return trouble.map_or(Ok(Verdict::pass()), |trouble| Err(anyhow!(trouble)));
     }
     let detectors = detectors(&setup.places)?;
     let label = format!("[{hook}] ");
     let text = fit::fit(&parts, CONTEXT_CAP - label.len(), |part| detect::masked(&detectors, part));
     let notices: Vec<String> = reminder.into_iter().chain(trouble).collect();
     let notice = (!notices.is_empty()).then(|| format!("{hook}: {}", notices.join("\n")));
-    Ok(Verdict::Context { text: label + &text, notice })
+    Ok(Verdict { context: Some(label + &text), notice, ..Verdict::pass() })
 }
 
 /// No guard sees what a hook adds, so whatever an installed guard would stop is masked here; secrets always are.
 pub fn detectors(places: &Places) -> Result<Vec<Detector>> {
-    let mut detectors = privacy::installed_detectors(places)?;
-    detectors.push(Detector::secrets(&[], &[])?);
-    Ok(detectors)
+    let guards = privacy::configured(&Sources::read(places), places, &[])?;
+    Ok(guards.into_iter().map(|guard| guard.detector).chain([Detector::secrets(&[], &[])?]).collect())
 }
 
 /// A name that cannot pose as further lines of context.

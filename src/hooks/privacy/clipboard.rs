@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::files::Encoding;
-use crate::process;
+use crate::sys::files::Encoding;
+use crate::sys::process;
 
 const DEADLINE: Duration = Duration::from_secs(1);
 

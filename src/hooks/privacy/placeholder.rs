@@ -1,30 +1,27 @@
-//! `[REDACTED:kind:1a2b3c4d]`, which stands for a value in what the model reads.
+//! Making the placeholders that stand for values in what the model reads.
 //!
 //! The tag is a keyed hash. It is the same for the same value, and tells nothing to anyone without the user's key.
 
 use std::io::Write;
-use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use crate::detect::{self, Finding};
-use crate::files;
-use crate::settings::Places;
+use crate::detect::{self, Finding, placeholder};
+use crate::sys::{files, folders};
 
 pub const MARK: &str = "REDACTED";
-const OPENING: &str = "[REDACTED";
 
 /// What the model is told whenever it is shown placeholders.
 pub const ADVICE: &str = "[hookctl] Each [REDACTED:...] stands for a private value that is intact on disk. \
-    Edit around such values, or Write the whole file with its placeholders unchanged, and they will be put back.";
+    Change the text around such values, or write the whole file with its placeholders unchanged, and they will be put back.";
 
 pub struct Placeholders(Hmac<Sha256>);
 
 impl Placeholders {
     pub fn load() -> Result<Placeholders> {
-        let folder = Places::state()?;
+        let folder = folders::state()?;
         let path = folder.join("placeholder.key");
         let create = || -> Result<()> {
             let mut key = [0; 32];
@@ -51,24 +48,9 @@ impl Placeholders {
 
     pub fn redact(&self, text: &str, findings: &[Finding]) -> String {
         detect::mask(text, findings, |finding| {
-            format!("{OPENING}:{}:{}]", finding.kind, self.tag(&text[finding.range.clone()]))
+            placeholder::spell(finding.kind, &self.tag(&text[finding.range.clone()]))
         })
     }
-}
-
-pub struct Placeholder<'a> {
-    pub range: Range<usize>,
-    pub kind: &'a str,
-    pub tag: &'a str,
-}
-
-pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
-    text.match_indices(OPENING).filter_map(|(start, _)| {
-        let (inside, _) = text[start + OPENING.len()..text.floor_char_boundary(start + 100)].split_once(']')?;
-        let (kind, tag) = inside.strip_prefix(':')?.split_once(':')?;
-        let is_whole = is_tag(tag) && !kind.contains('[');
-        is_whole.then(|| Placeholder { range: start..start + OPENING.len() + inside.len() + 1, kind, tag })
-    })
 }
 
 /// What is left of placeholders that were escaped or shortened: `REDACTED:kind`, and whether a tag still follows.
@@ -76,10 +58,6 @@ pub fn traces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     text.match_indices("REDACTED:").map(|(start, mark)| {
         let is_inside = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-:".contains(byte);
         let trace = &text[start..start + mark.len() + text[start + mark.len()..].bytes().take_while(is_inside).count()];
-        (trace, trace.rsplit(':').next().is_some_and(is_tag))
+        (trace, trace.rsplit(':').next().is_some_and(placeholder::is_tag))
     })
-}
-
-fn is_tag(text: &str) -> bool {
-    text.len() == 8 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }

@@ -9,59 +9,54 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Guard;
 use super::conversation::Conversation;
-use super::guard::Reading;
+use super::guards;
 use super::placeholder::Placeholders;
-use crate::catalog::program::for_command;
-use crate::hooks::Setup;
-use crate::hooks::runner::INPUT_LIMIT;
-use crate::protocol::Payload;
-use crate::settings::Places;
-use crate::{detect, files};
+use crate::client::names::{PROJECT_VARIABLE, SHELL_SETUP_VARIABLE};
+use crate::client::{Places, Sources};
+use crate::detect;
+use crate::sys::files::{self, INPUT_LIMIT};
+use crate::sys::{folders, paths};
 
 const TRAP: &str = include_str!("trap.sh");
 
 /// While this note exists, the trap also looks at commands that succeed.
 const EVERY_COMMAND: &str = "every-command";
 
-fn notes(payload: &Payload) -> Conversation {
-    Conversation::named("shell", payload)
+pub fn screen_every_command(conversation: &Conversation) -> Result<()> {
+    conversation.notes.put(EVERY_COMMAND, "")
 }
 
-pub fn screen_every_command(payload: &Payload) -> Result<()> {
-    notes(payload).write(EVERY_COMMAND, "")
+pub fn screen_only_failures(conversation: &Conversation) {
+    conversation.notes.forget(EVERY_COMMAND);
 }
 
-pub fn screen_only_failures(payload: &Payload) {
-    notes(payload).forget(EVERY_COMMAND);
-}
-
-pub fn install_trap(setup: &Setup, payload: &Payload) -> Result<()> {
-    let Some(script) = env::var_os("CLAUDE_ENV_FILE").filter(|path| !path.is_empty()) else { return Ok(()) };
-    let quoted = |path: &Path| -> Result<String> { Ok(shlex::try_quote(&for_command(path)?)?.into_owned()) };
+pub fn install_trap(places: &Places, conversation: &Conversation) -> Result<()> {
+    let Some(script) = folders::from_variable(SHELL_SETUP_VARIABLE) else { return Ok(()) };
+    let quoted = |path: &Path| -> Result<String> { Ok(shlex::try_quote(&paths::as_text(path)?)?.into_owned()) };
     // The command may change any variable before the trap runs.
-    let mut words = vec![format!("CLAUDE_PROJECT_DIR={}", quoted(&setup.places.project)?)];
-    for name in ["HOME", "XDG_STATE_HOME", "HOOKCTL_MANAGED_DIR"] {
+    let mut words = vec![format!("{PROJECT_VARIABLE}={}", quoted(&places.project)?)];
+    for name in ["HOME", "XDG_STATE_HOME"] {
         words.push(format!("{name}={}", quoted(env::var_os(name).unwrap_or_default().as_ref())?));
     }
-    words.extend([quoted(&env::current_exe()?)?, "redact-output --config".to_owned(), quoted(&setup.places.config)?]);
+    words.extend([quoted(&env::current_exe()?)?, "redact-output --config".to_owned(), quoted(&places.config)?]);
     let definitions = format!(
         "__hookctl_redact() {{ {} \"$@\"; }}\n__hookctl_every_command={}\n",
         words.join(" "),
-        quoted(&notes(payload).path(EVERY_COMMAND).unwrap_or_default())?
+        quoted(&conversation.notes.path(EVERY_COMMAND).unwrap_or_default())?
     );
     let code: String = TRAP.split_inclusive('\n').filter(|line| !line.trim_start().starts_with('#')).collect();
-    let written =
-        files::open_private(script.as_ref()).and_then(|mut file| file.write_all((definitions + &code).as_bytes()));
-    written.context("cannot write to CLAUDE_ENV_FILE")
+    let written = files::open_private(&script).and_then(|mut file| file.write_all((definitions + &code).as_bytes()));
+    written.with_context(|| format!("cannot write to {}", script.display()))
 }
 
 /// Redacts the file that is standard output. An error means that it may still hold a finding.
 ///
 /// With `has_writers`, something else may be adding to the file, and rewriting it could lose that.
 pub fn redact(places: &Places, has_writers: bool) -> Result<()> {
-    let detectors: Vec<_> = Guard::installed(places, Reading::Found)?.into_iter().map(|guard| guard.detector).collect();
+    let sources = Sources::read(places);
+    let guards = if sources.off().is_some() { Vec::new() } else { guards::configured(&sources, places, &[])? };
+    let detectors: Vec<_> = guards.iter().map(|guard| guard.detector_for_files()).collect();
     if detectors.is_empty() {
         return Ok(());
     }

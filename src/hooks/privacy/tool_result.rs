@@ -2,95 +2,117 @@
 
 use std::cell::LazyCell;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::conversation::{Conversation, REDACTED};
-use super::guard::Reading;
-use super::placeholder::{self, ADVICE, Placeholders};
-use super::{Guard, edited_files, file_scan, prompt, summary};
-use crate::detect::{self, Finding};
-use crate::protocol::{Payload, Verdict, tool_response};
+use super::guard::Guard;
+use super::guards::{Guards, Ruling};
+use super::message::{self, names, summary};
+use super::placeholder::{ADVICE, Placeholders};
+use super::{edited_files, leak};
+use crate::detect::{self, Class, Finding, PERSONAL_KINDS, placeholder};
+use crate::model::{Rewrite, Text, Tool, ToolCall, ToolResult, Verdict};
 
-pub fn redact(guard: Guard, payload: &Payload) -> Result<Verdict> {
-    edited_files::track(&Conversation::of(guard.kind, payload), payload);
-    let is_free_form = payload.tool_name.starts_with("mcp__");
-    let has_finding = |text: &str| !guard.detector.find(text).is_empty();
-    if !tool_response::any_text(&payload.tool_response, is_free_form, &has_finding) {
-        return Ok(Verdict::Pass);
+pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &Conversation) -> Result<Ruling> {
+    edited_files::track(&tool.call, result, conversation);
+    let finds = |guard: &Guard| result.texts.iter().any(|text| guard.finds_in_file(&text.labelled()));
+    let path = tool.call.path().map(|path| guards.places().expand(path, &conversation.session.cwd));
+    let is_concerned = |guard: &&Guard| finds(guard) && !path.as_ref().is_some_and(|path| guard.allows_path(path));
+    if !guards.own().iter().any(is_concerned) {
+        return Ok(Ruling::pass());
     }
-    let searched = payload.file_argument().or(payload.tool_argument("path")).filter(|_| !is_free_form);
-    let path = searched.map(|path| guard.setup.places.expand(path, &payload.cwd));
-    let detectors = guard.with_all_others(Reading::Found, path.as_deref())?;
-    let placeholders = LazyCell::new(Placeholders::load);
-    let mut kinds = Vec::new();
-    let response = tool_response::map_texts(&payload.tool_response, is_free_form, &mut |text, label_length| {
-        let mut findings: Vec<Finding> = detect::find_all(&detectors, text);
-        findings.retain(|finding| finding.range.end > label_length);
-        findings
-            .iter_mut()
-            .for_each(|it| it.range = it.range.start.saturating_sub(label_length)..it.range.end - label_length);
-        kinds.extend(findings.iter().map(|finding| finding.kind));
-        let text = &text[label_length..];
-        if findings.is_empty() {
-            text.to_owned()
-        } else {
-            placeholders.as_ref().map(|it| it.redact(text, &findings)).unwrap_or_default()
+    let mut all = match guards.all() {
+        Ok(all) => all,
+        Err(error) => {
+            return Ok(Ruling::by(guards.own(), Verdict::block(format!("hookctl withheld a result: {error:#}"))));
         }
-    });
-    if kinds.is_empty() {
-        return Ok(Verdict::Pass);
-    }
-    placeholders.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-    let _ = Conversation::of(guard.kind, payload).write(REDACTED, "");
+    };
+    all.retain(|guard| !path.as_ref().is_some_and(|path| guard.allows_path(path)));
+    let detectors: Vec<_> = all.iter().map(|guard| guard.detector_for_files()).collect();
+    let (placeholders, mut hidden) = (Placeholders::load()?, Vec::new());
+    let redact_one = |text: &Text| {
+        let (mut findings, start) = (detect::find_all(&detectors, &text.labelled()), text.label.len());
+        findings.retain(|finding| finding.range.end > start);
+        findings.iter_mut().for_each(|it| it.range = it.range.start.saturating_sub(start)..it.range.end - start);
+        let redacted = placeholders.redact(&text.text, &findings);
+        hidden.extend(findings.into_iter().map(|finding| (finding.class, finding.kind)));
+        redacted
+    };
+    let rewrite = Some(Rewrite::Result(result.texts.iter().map(redact_one).collect()));
+    let finders: Vec<&Guard> = all.iter().copied().filter(|guard| all.len() == 1 || finds(guard)).collect();
     // Of an edit the model is told little more than that it worked, so there is nothing to report.
-    let reports = !matches!(payload.tool_name.as_str(), "Write" | "Edit" | "MultiEdit");
-    Ok(Verdict::ReplaceOutput {
-        response,
-        notice: reports.then(|| notice(&guard, &payload.tool_name, kinds)),
-        context: reports.then(|| ADVICE.to_owned()),
-    })
+    let is_edit = matches!(tool.call, ToolCall::Write { .. } | ToolCall::Edit { .. });
+    let report = report(guards, &finders, &tool.name, &hidden, conversation);
+    Ok(Ruling::by(finders, Verdict { rewrite, ..if is_edit { Verdict::pass() } else { report } }))
 }
 
-fn notice<'a>(guard: &Guard, tool: &str, kinds: impl IntoIterator<Item = &'a str>) -> String {
-    format!("{} hid {} in the result of {tool} from the model.", guard.kind.name, summary(kinds))
+/// Tells the user what was hidden, and the model what placeholders are.
+fn report(
+    guards: &Guards,
+    finders: &[&Guard],
+    tool: &str,
+    hidden: &[(Class, &str)],
+    conversation: &Conversation,
+) -> Verdict {
+    let _ = conversation.notes.put(REDACTED, "");
+    if !guards.speaks_for(finders) {
+        return Verdict::pass();
+    }
+    let named: Vec<&Guard> =
+        finders.iter().copied().filter(|it| hidden.iter().any(|(class, _)| *class == it.kind.class)).collect();
+    let kinds = summary(hidden.iter().map(|(_, kind)| *kind));
+    let notice = format!("{} hid {kinds} in the result of {tool} from the model.", names(&named));
+    Verdict { context: Some(ADVICE.to_owned()), ..Verdict::notice(notice) }
 }
 
 /// No hook can change an error. A command's output was redacted as it ended; anything else stops the conversation.
-pub fn judge_failure(guard: &Guard, payload: &Payload) -> Result<Verdict> {
-    let mut findings = guard.detector.find(&payload.error);
-    let arguments = LazyCell::new(|| payload.tool_input.to_string());
+pub fn judge_failure(guards: &Guards, tool: &Tool, error: &str, conversation: &Conversation) -> Result<Ruling> {
+    let arguments = LazyCell::new(|| tool.arguments.to_string());
     // An error often quotes the call, which came from the model in the first place.
-    let is_news = findings.len() > 20
-        || findings.iter().any(|finding| !arguments.contains(&payload.error[finding.range.clone()]));
-    findings.retain(|_| is_news);
-    if !findings.is_empty() {
-        let what =
-            format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), payload.tool_name);
-        Conversation::of(guard.kind, payload).hold(&what)?;
-        return Ok(Verdict::Notice(prompt::held(guard.kind, &what)));
+    let news = |guard: &Guard| -> Vec<Finding> {
+        let findings = guard.detector_for_files().find(error);
+        let is_news = findings.len() > 20 || findings.iter().any(|it| !arguments.contains(&error[it.range.clone()]));
+        if is_news { findings } else { Vec::new() }
+    };
+    if guards.own().iter().any(|guard| !news(guard).is_empty()) {
+        let holders: Vec<&Guard> = guards.all_or_own().into_iter().filter(|guard| !news(guard).is_empty()).collect();
+        let findings = detect::merge(holders.iter().flat_map(|guard| news(guard)).collect());
+        let what = format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), tool.name);
+        holders.iter().try_for_each(|guard| conversation.hold(guard, &what))?;
+        let notice = guards.speaks_for(&holders).then(|| message::held(&holders, &what));
+        return Ok(Ruling::by(holders, Verdict { notice, ..Verdict::pass() }));
     }
-    let hidden: Vec<_> = placeholder::find(&payload.error).map(|placeholder| placeholder.kind).collect();
-    if hidden.is_empty() || payload.tool_name != "Bash" {
-        return Ok(Verdict::Pass);
+    let hidden: Vec<_> = placeholder::find(error).map(|it| (class_of(it.kind), it.kind)).collect();
+    if hidden.is_empty() || !matches!(tool.call, ToolCall::Shell { .. }) {
+        return Ok(Ruling::pass());
     }
-    let _ = Conversation::of(guard.kind, payload).write(REDACTED, "");
-    Ok(Verdict::Context { text: ADVICE.to_owned(), notice: Some(notice(guard, "Bash", hidden)) })
+    let mut finders = guards.all_or_own();
+    finders.retain(|guard| hidden.iter().any(|(class, _)| *class == guard.kind.class));
+    let verdict = report(guards, &finders, &tool.name, &hidden, conversation);
+    Ok(Ruling::by(finders, verdict))
+}
+
+fn class_of(kind: &str) -> Class {
+    match kind {
+        "listed-word" => Class::Word,
+        _ if PERSONAL_KINDS.contains(&kind) => Class::Personal,
+        _ => Class::Secret,
+    }
 }
 
 /// The last moment before the results go out, and the only one at which the turn can be halted.
-pub fn judge_batch(guard: &Guard, payload: &Payload) -> Result<Verdict> {
-    let conversation = Conversation::of(guard.kind, payload);
-    if let Some(what) = conversation.held() {
-        return Ok(Verdict::Block(prompt::held(guard.kind, &what)));
+pub fn judge_batch(guards: &Guards, conversation: &Conversation) -> Result<Ruling> {
+    if let Some((holders, what)) = conversation.held(&guards.own()) {
+        let verdict = Verdict::block(message::held(&holders, &what));
+        return Ok(Ruling::by(holders, verdict));
     }
-    let leaks = edited_files::leaks(guard, &conversation, payload, false);
-    if leaks.is_empty() {
-        return Ok(Verdict::Pass);
-    }
-    Ok(Verdict::Block(format!(
+    let leaks = edited_files::leaks(|| guards.all_or_own(), conversation, false);
+    let finders = leak::finders(&leaks);
+    let reason = format!(
         "{} halted the turn: a file that the model edited has changed, and the client was about to send {} with the \
-         change.\nTell the model to go on, twice: the first prompt is blocked, which makes the client drop the change.",
-        guard.kind.name,
-        file_scan::list(&leaks)
-    )))
+         change.\nSend any prompt. It will be blocked, which makes the client drop the change; then send it again.",
+        names(&finders),
+        leak::list(&leaks)
+    );
+    Ok(if leaks.is_empty() { Ruling::pass() } else { Ruling::by(finders, Verdict::block(reason)) })
 }

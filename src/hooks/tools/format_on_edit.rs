@@ -6,17 +6,16 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::excerpt;
-use crate::catalog::manifest::from_toml;
-use crate::hooks::{BuiltIn, Setup};
-use crate::protocol::{Payload, Verdict};
-use crate::settings::repository::Repository;
+use super::excerpt::excerpt;
+use crate::hooks::hook::{Hook, Setup};
+use crate::model::{Input, Verdict};
 use crate::shell::{self, Dialect, is_listed};
-use crate::{files, process};
-
-pub const HOOK: BuiltIn = BuiltIn { name: "format-on-edit", run, check };
+use crate::sys::files::{self, from_toml};
+use crate::sys::git::Repository;
+use crate::sys::process;
 
 const FORMATTERS: &str = include_str!("../../../templates/format-on-edit/formatters.toml");
 /// Short of the hook's own deadline, so that a formatter is never left running.
@@ -43,45 +42,59 @@ struct Formatter {
     runs_beside: Option<String>,
 }
 
-fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
-    let edited = payload.tool_argument("file_path").and_then(|path| dunce::canonicalize(payload.cwd.join(path)).ok());
-    let Some(file) = edited.filter(|file| file.is_file()) else { return Ok(Verdict::Pass) };
-    let project = dunce::canonicalize(setup.project()).context("cannot find the project's folder")?;
-    // Started in a subfolder, the client still works under the repository's configuration.
-    let repository = Repository::around(&project).map(|repository| repository.root);
-    let root = repository.filter(|root| !setup.places.home.starts_with(root)).unwrap_or_else(|| project.clone());
-    if !file.starts_with(&root) {
-        return Ok(Verdict::Pass);
-    }
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_for = |extension: &str| {
-        format!(".{name}").ends_with(&format!(".{}", extension.trim_start_matches('.').to_lowercase()))
-    };
-    match setup.options.map("formatters").filter(|(extension, _)| is_for(extension)).max_by_key(|(it, _)| it.len()) {
-        Some((_, line)) if line.trim().is_empty() => {}
-        Some((_, line)) => {
-            let mut command = process::shell(&format!(r#"{} "$HOOKCTL_FILE""#, line.trim_end()));
-            finish(command.env("HOOKCTL_FILE", &file).current_dir(&project), &[], line)?;
-        }
-        None => {
-            let folders: Vec<&Path> = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&root)).collect();
-            let mut formatters = from_toml::<Table>(FORMATTERS)?.formatter;
-            formatters.retain(|formatter| formatter.extensions.split(' ').any(is_for));
-            let chosen_in = |folder| Some((formatters.iter().find(|it| it.is_chosen_in(folder))?, folder));
-            if let Some((formatter, folder)) = folders.iter().copied().find_map(chosen_in) {
-                formatter.format(&file, folder, &folders)?;
-            }
-        }
-    }
-    Ok(Verdict::Pass)
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct FormatOnEdit {
+    formatters: IndexMap<String, String>,
 }
 
-fn check(setup: &Setup) -> Result<Vec<String>> {
-    for (extension, line) in setup.options.map("formatters") {
-        shell::check_syntax(line, Dialect::Posix)
-            .with_context(|| format!("`formatters.{extension}` is not a command"))?;
+impl Hook for FormatOnEdit {
+    const NAME: &str = "format-on-edit";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        let edited = input
+            .event
+            .tool()
+            .and_then(|tool| dunce::canonicalize(input.session.cwd.join(tool.call.changed_path()?)).ok());
+        let Some(file) = edited.filter(|file| file.is_file()) else { return Ok(Verdict::pass()) };
+        let project = dunce::canonicalize(setup.project()).context("cannot find the project's folder")?;
+        // Started in a subfolder, the client still works under the repository's configuration.
+        let repository = Repository::around(&project).map(|repository| repository.root);
+        let root = repository.filter(|root| !setup.places.home.starts_with(root)).unwrap_or_else(|| project.clone());
+        if !file.starts_with(&root) {
+            return Ok(Verdict::pass());
+        }
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_for = |extension: &str| {
+            format!(".{name}").ends_with(&format!(".{}", extension.trim_start_matches('.').to_lowercase()))
+        };
+        match self.formatters.iter().filter(|(extension, _)| is_for(extension)).max_by_key(|(it, _)| it.len()) {
+            Some((_, line)) if line.trim().is_empty() => {}
+            Some((_, line)) => {
+                let mut command = process::shell(&format!(r#"{} "$HOOKCTL_FILE""#, line.trim_end()));
+                finish(command.env("HOOKCTL_FILE", &file).current_dir(&project), &[], line)?;
+            }
+            None => {
+                let folders: Vec<&Path> =
+                    file.ancestors().skip(1).take_while(|folder| folder.starts_with(&root)).collect();
+                let mut formatters = from_toml::<Table>(FORMATTERS)?.formatter;
+                formatters.retain(|formatter| formatter.extensions.split(' ').any(is_for));
+                let chosen_in = |folder| Some((formatters.iter().find(|it| it.is_chosen_in(folder))?, folder));
+                if let Some((formatter, folder)) = folders.iter().copied().find_map(chosen_in) {
+                    formatter.format(&file, folder, &folders)?;
+                }
+            }
+        }
+        Ok(Verdict::pass())
     }
-    Ok(Vec::new())
+
+    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+        for (extension, line) in &self.formatters {
+            shell::check_syntax(line, Dialect::Posix)
+                .with_context(|| format!("`formatters.{extension}` is not a command"))?;
+        }
+        Ok(Vec::new())
+    }
 }
 
 impl Formatter {

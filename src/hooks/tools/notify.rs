@@ -6,19 +6,17 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 use wait_timeout::ChildExt;
 
-use super::excerpt;
-use crate::hooks::{BuiltIn, Setup};
-use crate::process;
-use crate::protocol::{Payload, Verdict, event};
+use super::excerpt::excerpt;
+use crate::hooks::hook::{Hook, Setup};
+use crate::model::{Event, Input, Verdict};
 use crate::shell::{self, Dialect};
-
-pub const HOOK: BuiltIn = BuiltIn { name: "notify", run, check };
+use crate::sys::process;
 
 /// Long enough to see a notifier fail at once, and too short to be felt. After that it runs on by itself.
 const WATCH: Duration = Duration::from_millis(25);
-const BELL: &str = "\u{7}";
 
 /// Both scripts take the text as data, so that it can never become code.
 const APPLESCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
@@ -32,43 +30,53 @@ struct Note {
     message: String,
 }
 
-fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
-    let message = match (payload.event.as_str(), payload.notification_type.as_str()) {
-        (event::STOP, _) => "Claude is done",
-        (_, "auth_success" | "elicitation_complete" | "elicitation_response") => return Ok(Verdict::Pass),
-        _ if payload.message.trim().is_empty() => "Claude is waiting for you",
-        _ => &payload.message,
-    };
-    let folder = setup.project();
-    let project = excerpt(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
-    let note = Note { title: format!("Claude Code: {project}"), message: excerpt(message) };
-    let start = |mut command: Command| {
-        let variables =
-            [("TITLE", &note.title), ("MESSAGE", &note.message), ("PROJECT", &project), ("EVENT", &payload.event)];
-        detach(command.envs(variables.map(|(name, value)| (format!("HOOKCTL_{name}"), value))), &note)
-    };
-    if let Some(line) = setup.options.text("command") {
-        let is_working = start(users_command(line)).context("cannot start `command`")?;
-        ensure!(is_working, "`command` failed; try it in a terminal");
-        return Ok(Verdict::Pass);
-    }
-    let is_shown = desktop_command(&note).map(start).is_some_and(|started| started.unwrap_or(false));
-    Ok(if is_shown { Verdict::Pass } else { Verdict::Terminal(BELL.to_owned()) })
+#[derive(Deserialize)]
+pub struct Notify {
+    command: Option<String>,
 }
 
-fn check(setup: &Setup) -> Result<Vec<String>> {
-    if let Some(line) = setup.options.text("command") {
-        shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
-        return Ok(Vec::new());
+impl Hook for Notify {
+    const NAME: &str = "notify";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        let message = match &input.event {
+            Event::Done => "Claude is done",
+            Event::Waiting(message) if message.trim().is_empty() => "Claude is waiting for you",
+            Event::Waiting(message) => message,
+            _ => return Ok(Verdict::pass()),
+        };
+        let folder = setup.project();
+        let project = excerpt(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
+        let note = Note { title: format!("Claude Code: {project}"), message: excerpt(message) };
+        let start = |mut command: Command| {
+            let variables =
+                [("TITLE", &note.title), ("MESSAGE", &note.message), ("PROJECT", &project), ("EVENT", &input.name)];
+            detach(command.envs(variables.map(|(name, value)| (format!("HOOKCTL_{name}"), value))), &note)
+        };
+        if let Some(line) = &self.command {
+            let is_working = start(users_command(line)).context("cannot start `command`")?;
+            ensure!(is_working, "`command` failed; try it in a terminal");
+            return Ok(Verdict::pass());
+        }
+        let is_shown = desktop_command(&note).map(start).is_some_and(|started| started.unwrap_or(false));
+        Ok(Verdict { rings_bell: !is_shown, ..Verdict::pass() })
     }
-    let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
-    let note = "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
-    Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
+
+    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+        if let Some(line) = &self.command {
+            shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
+            return Ok(Vec::new());
+        }
+        let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
+        let note =
+            "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
+        Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
+    }
 }
 
 /// A bare program gets the title and the message as its arguments.
 fn users_command(line: &str) -> Command {
-    let is_bare = shlex::split(line).is_some_and(|words| words.len() == 1) && !line.contains([';', '|', '&', '<', '>']);
+    let is_bare = shell::split(line).is_some_and(|words| words.len() == 1);
     process::shell(&if is_bare {
         format!(r#"{} "$HOOKCTL_TITLE" "$HOOKCTL_MESSAGE""#, line.trim())
     } else {

@@ -1,18 +1,18 @@
 //! Where a tool call happens: the folders that the guards measure paths against.
 
 use std::cell::{Cell, OnceCell};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::hooks::Setup;
-use crate::protocol::Payload;
-use crate::settings::repository::Repository;
+use crate::client::names::PROJECT_VARIABLE;
+use crate::hooks::hook::Setup;
+use crate::model::Session;
 use crate::shell::{self, Command, Context, Error};
+use crate::sys::git::Repository;
+use crate::sys::paths::{self, real};
 
 /// How many path components, and how many of their bytes, one tool call may have looked up.
 const MAX_LOOKUPS: usize = 40_000;
 const BYTES_PER_LOOKUP: usize = 256;
-/// As in Linux.
-const MAX_LINKS: usize = 40;
 
 pub struct Site {
     pub cwd: PathBuf,
@@ -24,9 +24,9 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(setup: &Setup, payload: &Payload) -> Site {
+    pub fn new(setup: &Setup, session: &Session) -> Site {
         let project = setup.project();
-        let (cwd, home) = (project.join(&payload.cwd), setup.places.home.clone());
+        let (cwd, home) = (project.join(&session.cwd), setup.places.home.clone());
         Site { cwd, project, home, real: OnceCell::new(), lookups: Cell::new(0) }
     }
 
@@ -44,7 +44,6 @@ impl Site {
     }
 
     fn real(&self) -> &[PathBuf; 3] {
-        let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
         self.real.get_or_init(|| {
             let project = real(&self.project);
             let repository = (self.cwd != self.project).then(|| Repository::around(&self.cwd)).flatten();
@@ -59,7 +58,7 @@ impl Site {
     pub fn commands(&self, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let variables =
-            [("HOME", text(&self.home)), ("CLAUDE_PROJECT_DIR", text(&self.project)), ("TMPDIR", "/tmp/".into())];
+            [("HOME", text(&self.home)), (PROJECT_VARIABLE, text(&self.project)), ("TMPDIR", "/tmp/".into())];
         let repository = || Repository::around(cwd).map_or_else(|| self.project.clone(), |repository| repository.root);
         let context = Context {
             cwd: cwd.to_owned(),
@@ -76,31 +75,9 @@ impl Site {
         if self.lookups.get() > MAX_LOOKUPS { Err(Error::TooComplex) } else { Ok(()) }
     }
 
-    /// The file that the system would reach by `path`, which need not exist. Unlike writing, deleting or moving does
-    /// not follow a link in last place.
+    /// The file that the system would reach by `path`.
     pub fn resolve(&self, path: &Path, follows_last: bool) -> Result<PathBuf, Error> {
-        let mut pending = path.to_owned();
-        'restart: for _ in 0..MAX_LINKS {
-            let mut real = PathBuf::new();
-            let mut rest = pending.components();
-            while let Some(component) = rest.next() {
-                self.spend(1 + real.as_os_str().len() / BYTES_PER_LOOKUP)?;
-                if component == Component::ParentDir {
-                    real = shell::normalize(&real.join(component));
-                    continue;
-                }
-                real.push(component);
-                let is_last = rest.clone().next().is_none();
-                // The links in /dev lead to this process's own streams.
-                let may_be_link = real.is_absolute() && !real.starts_with("/dev") && (follows_last || !is_last);
-                if may_be_link && let Ok(target) = real.read_link() {
-                    real.pop();
-                    pending = real.join(target).components().chain(rest).collect();
-                    continue 'restart;
-                }
-            }
-            return Ok(dunce::simplified(&real).to_owned());
-        }
-        Ok(shell::normalize(path))
+        let real = paths::resolve(path, follows_last, |at| self.spend(1 + at.as_os_str().len() / BYTES_PER_LOOKUP))?;
+        Ok(real.unwrap_or_else(|| shell::normalize(path)))
     }
 }

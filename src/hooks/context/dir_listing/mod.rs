@@ -7,31 +7,67 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
 
 use super::reply::{self, Reply, one_line};
-use crate::hooks::{BuiltIn, Setup};
-
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "dir-listing",
-    run: |setup, payload| reply::answer(HOOK.name, setup, payload, |setup, _| Ok(gather(setup))),
-    check,
-};
+use crate::hooks::hook::{Hook, Setup};
+use crate::model::{Input, Verdict};
+use crate::sys::git::{self, Repository};
+use crate::sys::gitignore::Pattern;
 
 struct Name {
     text: String,
     is_folder: bool,
 }
 
-fn folders(setup: &Setup) -> impl Iterator<Item = PathBuf> {
-    setup.options.list("path").into_iter().map(|path| super::folder(setup, &path))
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct DirListing {
+    path: Vec<String>,
+    all: bool,
 }
 
-fn gather(setup: &Setup) -> Reply {
-    let mut reply = Reply::default();
-    for folder in folders(setup) {
-        reply.add(read(&folder).map(|names| listing(&folder, &shown(names, &folder, setup))));
+impl Hook for DirListing {
+    const NAME: &str = "dir-listing";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        reply::answer(Self::NAME, setup, input, || {
+            let mut reply = Reply::default();
+            for folder in self.folders(setup) {
+                reply.add(read(&folder).map(|names| listing(&folder, &self.shown(names, &folder, setup))));
+            }
+            Ok(reply)
+        })
     }
-    reply
+
+    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        for folder in self.folders(setup) {
+            let names = read(&folder)?;
+            if !names.is_empty() && self.shown(names, &folder, setup).is_empty() {
+                notes
+                    .push(format!("All in {} is hidden or ignored by git; --set all=true lists it.", folder.display()));
+            }
+        }
+        Ok(notes)
+    }
+}
+
+impl DirListing {
+    fn folders(&self, setup: &Setup) -> impl Iterator<Item = PathBuf> {
+        self.path.iter().map(|path| setup.folder_path(path))
+    }
+
+    fn shown(&self, mut names: Vec<Name>, folder: &Path, setup: &Setup) -> Vec<Name> {
+        if !self.all {
+            names.retain(|name| !name.text.starts_with('.'));
+            let listed: Vec<_> = names.iter().map(|name| (name.text.as_str(), name.is_folder)).collect();
+            let mut is_ignored = ignored::among(&listed, folder, &ignore_rules(folder, setup)).into_iter();
+            names.retain(|_| is_ignored.next() == Some(false));
+        }
+        names.sort_unstable_by(|one, other| one.text.cmp(&other.text));
+        names
+    }
 }
 
 fn read(folder: &Path) -> Result<Vec<Name>> {
@@ -44,13 +80,10 @@ fn read(folder: &Path) -> Result<Vec<Name>> {
     names.with_context(|| format!("cannot list {}; create the folder, or set another `path`", folder.display()))
 }
 
-fn shown(mut names: Vec<Name>, folder: &Path, setup: &Setup) -> Vec<Name> {
-    if !setup.options.flag("all") {
-        names.retain(|name| !name.text.starts_with('.'));
-        ignored::remove(&mut names, folder, setup);
-    }
-    names.sort_unstable_by(|one, other| one.text.cmp(&other.text));
-    names
+fn ignore_rules(folder: &Path, setup: &Setup) -> Vec<Pattern> {
+    let Some(repository) = Repository::around(folder) else { return ignored::rules(folder, &setup.project(), &[]) };
+    let excludes = [repository.common_dir.join("info/exclude"), git::excludes_file(&setup.places.home)];
+    ignored::rules(folder, &repository.root, &excludes)
 }
 
 /// The heading is the whole path, which stays right when the model changes folder.
@@ -63,15 +96,4 @@ fn listing(folder: &Path, names: &[Name]) -> String {
         text.extend(["\n", &one_line(&name.text), if name.is_folder { "/" } else { "" }]);
     }
     text
-}
-
-fn check(setup: &Setup) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    for folder in folders(setup) {
-        let names = read(&folder)?;
-        if !names.is_empty() && shown(names, &folder, setup).is_empty() {
-            notes.push(format!("All in {} is hidden or ignored by git; --set all=true lists it.", folder.display()));
-        }
-    }
-    Ok(notes)
 }

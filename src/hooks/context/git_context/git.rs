@@ -11,11 +11,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::hooks::context::git_config;
-use crate::settings::Places;
-use crate::settings::places::is_own;
-use crate::settings::repository::Repository;
-use crate::{files, process};
+use crate::client::Places;
+use crate::sys::git::{self, Repository};
+use crate::sys::paths::is_own;
+use crate::sys::{files, process};
 
 const DEADLINE: Duration = Duration::from_secs(3);
 
@@ -93,7 +92,7 @@ impl Git<'_> {
         if !cfg!(target_os = "linux") || !self.is_own || !variables("GIT_CONFIG_").all(is_usual) {
             return true;
         }
-        let mut configs = git_config::user_files(places);
+        let mut configs = git::user_files(&places.home);
         let own = repository.common_dir.join("config");
         configs.extend(["/etc/gitconfig".into(), self.program.with_file_name("../etc/gitconfig"), own.clone()]);
         let may_hold_one = |config: &PathBuf| match files::read_if_present(config) {

@@ -3,39 +3,57 @@
 mod git;
 mod today;
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::fit::left_out;
 use super::reply::{self, Reply, one_line};
-use crate::hooks::{BuiltIn, Setup};
-use crate::protocol::Payload;
-use crate::settings::repository::Repository;
+use crate::hooks::hook::{Hook, Setup};
+use crate::model::{Input, Verdict};
+use crate::sys::git::Repository;
 
-pub const HOOK: BuiltIn = BuiltIn {
-    name: "git-context",
-    run: |setup, payload| reply::answer(HOOK.name, setup, payload, gather),
-    check: |setup| max_files(setup).and(git::program()).map(|_| Vec::new()),
-};
-
-fn max_files(setup: &Setup) -> Result<usize> {
-    let number = setup.options.get("max_files").as_u64().and_then(|number| number.try_into().ok());
-    number.context("`max_files` must be a whole number, 0 or more")
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct GitContext {
+    max_files: Value,
 }
 
-fn gather(setup: &Setup, payload: &Payload) -> Result<Reply> {
-    let mut reply = Reply::default();
-    reply.add(Ok(today::today()));
-    // The model's own git commands act where it stands, which may be another working tree than the project's.
-    let folders = [&payload.cwd, &setup.places.project];
-    let repository = folders.into_iter().filter(|folder| folder.is_absolute()).find_map(|it| Repository::around(it));
-    if let Some(repository) = repository {
-        let root = &repository.root;
-        let place = (*root != payload.cwd).then(|| format!(" in {}", one_line(&root.to_string_lossy())));
-        let max_files = max_files(setup)?;
-        let status = git::status(&repository, &setup.places);
-        reply.add(status.map(|status| describe(&status, &place.unwrap_or_default(), max_files)));
+impl Hook for GitContext {
+    const NAME: &str = "git-context";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        reply::answer(Self::NAME, setup, input, || self.gather(setup, &input.session.cwd))
     }
-    Ok(reply)
+
+    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+        self.max_files().and(git::program()).map(|_| Vec::new())
+    }
+}
+
+impl GitContext {
+    fn max_files(&self) -> Result<usize> {
+        let number = self.max_files.as_u64().and_then(|number| number.try_into().ok());
+        number.context("`max_files` must be a whole number, 0 or more")
+    }
+
+    fn gather(&self, setup: &Setup, cwd: &Path) -> Result<Reply> {
+        let mut reply = Reply::default();
+        reply.add(Ok(today::today()));
+        // The model's own git commands act where it stands, which may be another working tree than the project's.
+        let folders = [cwd, &setup.places.project];
+        let repository = folders.into_iter().filter(|folder| folder.is_absolute()).find_map(Repository::around);
+        if let Some(repository) = repository {
+            let root = &repository.root;
+            let place = (root != cwd).then(|| format!(" in {}", one_line(&root.to_string_lossy())));
+            let max_files = self.max_files()?;
+            let status = git::status(&repository, &setup.places);
+            reply.add(status.map(|status| describe(&status, &place.unwrap_or_default(), max_files)));
+        }
+        Ok(reply)
+    }
 }
 
 /// From the output of `git status --porcelain=v2 --branch -z`.

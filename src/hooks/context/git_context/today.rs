@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::files;
+use crate::sys::files;
 
 pub fn today() -> String {
     let zone = zone_from_file().unwrap_or_else(TimeZone::system);

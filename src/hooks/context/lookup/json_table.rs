@@ -5,19 +5,24 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::table::{self, Table};
+use super::columns::{self, Column, SAMPLE};
+use super::records::{self, Records};
 
 const SHAPE: &str = "it must be an object with the terms as keys, or an array of objects";
+
+/// Keys under which an export keeps its rows, beside others such as `count`.
+const ROW_KEYS: [&str; 6] = ["data", "rows", "items", "records", "results", "entries"];
 
 /// Values nested deeper are sent as they are written.
 const DEPTH_LIMIT: usize = 16;
 
-pub fn parse<'a>(text: &'a str, column: Option<&str>) -> Result<Table<'a>> {
+pub fn parse<'a>(text: &'a str, column: Option<&str>) -> Result<Records<'a>> {
     if text.trim_start().starts_with('[') {
         return of_rows(serde_json::from_str(text).map_err(explain)?, column);
     }
@@ -27,33 +32,45 @@ pub fn parse<'a>(text: &'a str, column: Option<&str>) -> Result<Table<'a>> {
         return of_rows(objects, column);
     }
     let Object(members) = objects.remove(0);
-    // An export often wraps its rows, as in {"foods": [...]}. Beside other keys, only `column` says that it does.
-    let rows = |(_, value): &(Text, &'a RawValue)| serde_json::from_str(value.get()).ok();
-    match (members.len() == 1 || column.is_some()).then(|| members.iter().find_map(rows)).flatten() {
-        Some(rows) => of_rows(rows, column),
-        None if column.is_some() => bail!("its terms are its keys, so it has no columns; use --unset column"),
-        None => Ok(Table {
-            terms: members.iter().map(|(term, _)| term.0.clone()).collect(),
-            record: Box::new(move |index| table::record([(&members[index].0.0, plain(members[index].1, 0))])),
-            without_term: 0,
-        }),
+    let may_wrap = |key: &Text| members.len() == 1 || column.is_some() || ROW_KEYS.contains(&&*key.0);
+    let mut wrapped = members.iter().filter(|(key, _)| may_wrap(key));
+    if let Some(rows) = wrapped.find_map(|(_, it)| serde_json::from_str(it.get()).ok().filter(|it| !Vec::is_empty(it)))
+    {
+        return of_rows(rows, column);
     }
+    if column.is_some() {
+        // Records under their ids, or else a file of one record.
+        let rows: Result<_, _> = members.iter().map(|(_, value)| serde_json::from_str(value.get())).collect();
+        return of_rows(rows.unwrap_or_else(|_| vec![Object(members)]), column);
+    }
+    let terms = members.iter().map(|(key, _)| key.0.clone()).zip(0..).collect();
+    let note = "The terms are the object's keys; if they are in a field of its records, use --set column=NAME.";
+    Ok(Records::new(terms, members.len(), vec![note.to_owned()], move |row| {
+        records::line([(&members[row].0.0, plain(members[row].1, 0))])
+    }))
 }
 
-fn of_rows<'a>(mut rows: Vec<Object<'a>>, column: Option<&str>) -> Result<Table<'a>> {
-    let first = rows.iter().find(|row| !row.0.is_empty()).context("it has no records; add one")?;
-    let position = match column {
-        Some(column) => table::position(column, &first.0.iter().map(|(name, _)| &*name.0).collect::<Vec<_>>())?,
-        // A numeric id often comes before the name.
-        None => first.0.iter().position(|(_, value)| value.get().starts_with('"')).unwrap_or(0),
-    };
-    let (key, count) = (first.0[position].0.0.clone(), rows.len());
-    let mut terms = Vec::with_capacity(count);
-    rows.retain(|row| {
-        let term = row.0.iter().find(|(name, _)| name.0 == key).map(|(_, value)| plain(value, 0));
-        term.filter(|term| !term.trim().is_empty()).map(|term| terms.push(term)).is_some()
-    });
-    Ok(Table { without_term: count - rows.len(), terms, record: Box::new(move |index| rows[index].record(0)) })
+fn of_rows<'a>(rows: Vec<Object<'a>>, column: Option<&str>) -> Result<Records<'a>> {
+    // The first row may lack some fields.
+    let mut fields: IndexMap<&str, Vec<Cow<str>>> = IndexMap::new();
+    let sample = || rows.iter().filter(|row| !row.0.is_empty()).take(SAMPLE).flat_map(|row| &row.0);
+    for (name, value) in sample() {
+        let is_plain = !value.get().starts_with(['{', '[', 'n', 't', 'f']);
+        fields.entry(&name.0).or_default().extend(is_plain.then(|| plain(value, 0)));
+    }
+    ensure!(!fields.is_empty(), "it has no records; add one");
+    let found: Vec<Column> =
+        fields.iter().map(|(name, cells)| Column { name, cells: cells.iter().map(AsRef::as_ref).collect() }).collect();
+    // A numeric id often comes before the name.
+    let first_text = sample().find(|(_, value)| value.get().starts_with('"'));
+    let first = first_text.and_then(|(name, _)| fields.get_index_of(&*name.0)).unwrap_or(0);
+    let (positions, note) = columns::of_terms(&found, first, column)?;
+    let mut terms = Vec::with_capacity(rows.len());
+    for (row, Object(members)) in rows.iter().enumerate() {
+        let field = |at: &usize| members.iter().find(|(name, _)| name.0 == found[*at].name);
+        terms.extend(positions.iter().filter_map(field).map(|(_, value)| (plain(value, 0), row)));
+    }
+    Ok(Records::new(terms, rows.len(), Vec::from_iter(note), move |row| rows[row].record(0)))
 }
 
 /// The parser's own message for a wrong shape quotes the data.
@@ -89,7 +106,7 @@ struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
 
 impl Object<'_> {
     fn record(&self, depth: usize) -> String {
-        table::record(self.0.iter().map(|(name, value)| (&name.0, plain(value, depth + 1))))
+        records::line(self.0.iter().map(|(name, value)| (&name.0, plain(value, depth + 1))))
     }
 }
 

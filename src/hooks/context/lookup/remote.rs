@@ -8,15 +8,18 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::hooks::Setup;
 use crate::hooks::context::fit::left_out;
 use crate::hooks::context::reply::Reply;
-use crate::hooks::context::shelf::Shelf;
-use crate::{files, process, ui};
+use crate::sys::notes::{self, Notes};
+use crate::sys::{files, process};
+use crate::{shell, ui};
 
 const PLACEHOLDER: &str = "{term}";
 const VARIABLE: &str = "HOOKCTL_TERM";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+const CACHE: &str = "lookup";
+const LONGEST_CACHED: usize = 64 * 1024;
 
 /// The most terms that one prompt asks for. They are asked for at once, so the timeout holds for all together.
 const TERM_LIMIT: usize = 8;
@@ -25,47 +28,45 @@ const TERM_LIMIT: usize = 8;
 const LONGEST_TIMEOUT: f64 = 7.0;
 
 pub struct Remote<'a> {
-    call: Call,
-    /// The command or the URL, as the user wrote it.
-    template: &'a str,
+    call: Call<'a>,
     /// Where the command runs. For a user's hook that is never a repository, whose files it could run by mistake.
     folder: PathBuf,
     timeout: Duration,
     cache: Duration,
 }
 
-enum Call {
-    Command,
-    Url,
+/// As the user wrote it.
+#[derive(Clone, Copy)]
+pub enum Call<'a> {
+    Command(&'a str),
+    Url(&'a str),
 }
 
 impl<'a> Remote<'a> {
-    pub fn command(line: &'a str, setup: &Setup) -> Result<Remote<'a>> {
-        ensure!(process::shell(line).get_program() != "pwsh", "`command` needs Git Bash; install Git for Windows");
-        Remote::new(Call::Command, line, setup)
-    }
-
-    pub fn url(url: &'a str, setup: &Setup) -> Result<Remote<'a>> {
-        let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-        ensure!(matches!(scheme.as_deref(), Some("http" | "https")), "`url` must start with http:// or https://");
+    /// `timeout` and `cache` are in seconds.
+    pub fn new(call: Call<'a>, folder: PathBuf, timeout: f64, cache: f64) -> Result<Remote<'a>> {
+        match call {
+            Call::Command(line) => {
+                ensure!(
+                    process::shell(line).get_program() != "pwsh",
+                    "`command` needs Git Bash; install Git for Windows"
+                );
+            }
+            Call::Url(url) => {
+                let is_web = ["http://", "https://"].iter().any(|start| url.to_ascii_lowercase().starts_with(start));
+                ensure!(is_web, "`url` must start with http:// or https://");
+                ensure!(
+                    url.contains(PLACEHOLDER),
+                    "`url` must hold {PLACEHOLDER}, as in https://example.com/foods/{PLACEHOLDER}"
+                );
+            }
+        }
         ensure!(
-            url.contains(PLACEHOLDER),
-            "`url` must hold {PLACEHOLDER}, as in https://example.com/foods/{PLACEHOLDER}"
+            timeout > 0.0 && timeout <= LONGEST_TIMEOUT,
+            "`timeout` must be above 0 and at most {LONGEST_TIMEOUT} seconds"
         );
-        Remote::new(Call::Url, url, setup)
-    }
-
-    fn new(call: Call, template: &'a str, setup: &Setup) -> Result<Remote<'a>> {
-        let seconds = |key| Duration::try_from_secs_f64(setup.options.number(key)?).ok();
-        let timeout = seconds("timeout").filter(|it| !it.is_zero() && it.as_secs_f64() <= LONGEST_TIMEOUT);
-        Ok(Remote {
-            call,
-            template,
-            folder: setup.path("."),
-            timeout: timeout
-                .with_context(|| format!("`timeout` must be above 0 and at most {LONGEST_TIMEOUT} seconds"))?,
-            cache: seconds("cache").context("`cache` must be 0 or more seconds")?,
-        })
+        let cache = Duration::try_from_secs_f64(cache).ok().context("`cache` must be 0 or more seconds")?;
+        Ok(Remote { call, folder, timeout: Duration::from_secs_f64(timeout), cache })
     }
 
     pub fn ask(&self, terms: &[&str]) -> Reply {
@@ -86,22 +87,22 @@ impl<'a> Remote<'a> {
         reply
     }
 
-    fn key(&self, term: &str) -> String {
-        format!("{}\0{}\0{term}", self.folder.display(), self.template)
+    fn note(&self, term: &str) -> String {
+        let (Call::Command(call) | Call::Url(call)) = self.call;
+        notes::name_for(format!("{}\0{call}\0{term}", self.folder.display()))
     }
 
     fn cached(&self, term: &str) -> Option<String> {
-        let (shelf, key) = (Shelf::of(super::HOOK.name).ok()?, self.key(term));
-        (shelf.age(&key)? < self.cache).then(|| shelf.get(&key))?
+        let (cache, note) = (Notes::under(CACHE), self.note(term));
+        (cache.age(&note)? < self.cache).then(|| cache.get(&note))?
     }
 
     fn fetch(&self, term: &str) -> Result<String> {
         let (mut command, subject) = match self.call {
-            Call::Command => (process::shell(&with_variable(self.template)), "the command"),
-            Call::Url => (
-                curl(&self.template.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?,
-                "the URL",
-            ),
+            Call::Command(line) => (process::shell(&with_variable(line)), "the command"),
+            Call::Url(url) => {
+                (curl(&url.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?, "the URL")
+            }
         };
         command.env(VARIABLE, term).current_dir(&self.folder);
         let output = process::run(&mut command, b"", self.timeout).with_context(|| format!("cannot call {subject}"))?;
@@ -119,23 +120,24 @@ impl<'a> Remote<'a> {
         let text = files::decode(&output.stdout, "its answer".as_ref())?;
         // Masked here as well as on the way out, so that no secret rests in the cache.
         let record = ui::masked(&text.trim().replace("\r\n", "\n"));
-        if !self.cache.is_zero() {
+        if !self.cache.is_zero() && record.len() <= LONGEST_CACHED {
+            let cache = Notes::under(CACHE);
+            cache.make_room(256);
             // Without a cache the answer is as good.
-            let _ = Shelf::of(super::HOOK.name).and_then(|shelf| shelf.put(&self.key(term), &record));
+            let _ = cache.put(&self.note(term), &record);
         }
         Ok(record)
     }
 
     /// Calls nothing: `add` may be a dry run.
     pub fn check(&self) -> Result<Vec<String>> {
-        if let Call::Url = self.call {
-            return curl(self.template).map(|_| Vec::new());
-        }
+        let line = match self.call {
+            Call::Command(line) => line,
+            Call::Url(url) => return curl(url).map(|_| Vec::new()),
+        };
         let folder = self.folder.display();
-        let words = shlex::split(self.template).context("`command` has a quote that is not closed")?;
-        let script = words
-            .first()
-            .filter(|word| word.contains('/') && !word.contains(['$', '~', '=', '(', '`', ';', '<', '>', '|']));
+        let words = shell::split(line).context("`command` has a quote that is not closed")?;
+        let script = words.first().filter(|word| word.contains('/') && !word.contains(['$', '~', '=', '`']));
         if let Some(script) = script.filter(|script| !self.folder.join(script).exists()) {
             bail!(
                 "the command runs in {folder}, where there is no {script}; give its whole path, or use --scope local"
@@ -165,7 +167,7 @@ fn with_variable(line: &str) -> String {
     for piece in pieces {
         // This expansion means the same inside double quotes and outside them.
         let word = format!("${{{VARIABLE}+{quoted}}}");
-        let is_in_single_quotes = shlex::split(&result).is_none() && shlex::split(&format!("{result}'")).is_some();
+        let is_in_single_quotes = shell::split(&result).is_none() && shell::split(&format!("{result}'")).is_some();
         result += &if is_in_single_quotes { format!("'{word}'{piece}") } else { word + piece };
     }
     result

@@ -5,13 +5,11 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, bail, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::table::{self, Table};
+use super::columns::{self, Column, SAMPLE};
+use super::records::{self, Records};
 
 /// A tie goes to the first: cells hold commas more often than semicolons, and semicolons more often than tabs.
-const SEPARATORS: [char; 3] = ['\t', ';', ','];
-
-/// How many rows the layout is judged by.
-const SAMPLE: usize = 30;
+const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 
 struct Row {
     cells: StringRecord,
@@ -19,7 +17,7 @@ struct Row {
     follows_gap: bool,
 }
 
-pub fn parse(text: &str, column: Option<&str>, has_header: Option<bool>) -> Result<Table<'static>> {
+pub fn parse(text: &str, column: Option<&str>, has_header: Option<bool>) -> Result<Records<'static>> {
     let separator = separator(text);
     let text = without_spaces_before_quotes(text, separator);
     let mut rows = Rows::new(&text, separator);
@@ -29,64 +27,51 @@ pub fn parse(text: &str, column: Option<&str>, has_header: Option<bool>) -> Resu
     }
     ensure!(!sample.is_empty(), "it is empty; add a header and a row for each term");
     let start = start(&sample).context("it has one column; put commas, semicolons or tabs between term and record")?;
-    let (header, body) = match has_header {
-        Some(false) => (StringRecord::new(), &sample[start..]),
-        _ => (sample[start].cells.clone(), &sample[start + 1..]),
-    };
-    if has_header.is_none() && header.iter().any(|name| is_number(name.trim())) {
-        bail!(
-            "line {} has a number where a column's name should be; \
-            say whether it is a header with --set header=true or --set header=false",
-            line_at(&text, offset(&header))
-        );
-    }
-    let position = match column {
-        Some(column) => table::position(column, &header.iter().map(str::trim).collect::<Vec<_>>())?,
-        None => body.iter().filter_map(|row| row.cells.iter().position(is_filled)).min().unwrap_or(0),
-    };
+    let top = columns_of(&sample[start].cells, &sample[start + 1..]);
+    let names_column = column.is_some_and(|column| column.parse::<usize>().is_err());
+    let is_header = has_header.unwrap_or_else(|| names_column || columns::have_header(&top));
+    // Without a header, a short row at the top is more likely a record than a title.
+    let start = if is_header { start } else { sample.iter().position(|row| filled(row) > 1).unwrap_or(start) };
+    let header = if is_header { sample[start].cells.clone() } else { StringRecord::new() };
+    let body = &sample[start + usize::from(is_header)..];
+    let found = columns_of(&header, body);
+    let first = found.iter().position(|column| !column.cells.is_empty());
+    let first = first.context("it has no records below its header; add one, or use --set header=false")?;
+    let (positions, note) = columns::of_terms(&found, first, column)?;
 
-    let mut body_rows = Body { position, header, ..Body::default() };
-    body.iter().for_each(|row| body_rows.push(&row.cells));
-    while rows.advance()? {
-        body_rows.push(&rows.cells);
-    }
-    Ok(body_rows.into_table())
-}
+    let line = line_at(&text, offset(&sample[start].cells));
+    let mut layout = Vec::from_iter(note);
+    layout.extend(has_header.is_none().then(|| match is_header {
+        true => format!("Line {line} is taken for the header; if it is a record, use --set header=false."),
+        false => format!("Line {line} is taken for a record; if it names the columns, use --set header=true."),
+    }));
+    layout.extend((start > 0).then(|| format!("What is above line {line} is taken for a title, and left out.")));
 
-/// The rows below the header, with all their cells in one buffer.
-#[derive(Default)]
-struct Body {
-    header: StringRecord,
-    /// Of the column of terms.
-    position: usize,
-    terms: Vec<Cow<'static, str>>,
-    cells: StringRecord,
-    rows: Vec<std::ops::Range<usize>>,
-    without_term: usize,
-}
-
-impl Body {
-    fn push(&mut self, row: &StringRecord) {
-        match row.get(self.position).unwrap_or_default().trim() {
-            "" => self.without_term += 1,
-            // Files that were joined repeat their header.
-            _ if *row == self.header => {}
-            term => {
-                self.terms.push(term.to_owned().into());
-                self.rows.push(self.cells.len()..self.cells.len() + row.len());
-                self.cells.extend(row);
-            }
+    // All cells go in one buffer, which is quicker than one for each row.
+    let (mut terms, mut cells, mut spans) = (Vec::new(), StringRecord::new(), Vec::new());
+    let mut push = |row: &StringRecord| {
+        // Files that were joined repeat their header.
+        if *row != header {
+            terms.extend(positions.iter().filter_map(|at| Some((row.get(*at)?.trim().to_owned().into(), spans.len()))));
+            spans.push(cells.len()..cells.len() + row.len());
+            cells.extend(row);
         }
+    };
+    body.iter().for_each(|row| push(&row.cells));
+    while rows.advance()? {
+        push(&rows.cells);
     }
+    Ok(Records::new(terms, spans.len(), layout, move |row| {
+        records::line(header.iter().chain(std::iter::repeat("")).zip(spans[row].clone().map(|cell| &cells[cell])))
+    }))
+}
 
-    fn into_table(self) -> Table<'static> {
-        let Body { header, terms, cells, rows, without_term, .. } = self;
-        let record = move |index: usize| {
-            let names = header.iter().chain(std::iter::repeat(""));
-            table::record(names.zip(rows[index].clone().map(|cell| &cells[cell])))
-        };
-        Table { terms, record: Box::new(record), without_term }
-    }
+fn columns_of<'a>(header: &'a StringRecord, body: &'a [Row]) -> Vec<Column<'a>> {
+    let column = |at| Column {
+        name: header.get(at).unwrap_or_default().trim(),
+        cells: body.iter().filter_map(|row| row.cells.get(at)).map(str::trim).filter(|it| !it.is_empty()).collect(),
+    };
+    (0..body.iter().map(|row| row.cells.len()).fold(header.len(), usize::max)).map(column).collect()
 }
 
 /// Reads the rows that hold something.
@@ -114,8 +99,10 @@ impl<'a> Rows<'a> {
             if spans_lines && written.matches('"').count() % 2 == 1 {
                 bail!("line {}: a quote is not closed; close it, or take it out", line_at(self.text, start));
             }
-            // A table that was copied from a chat or a README comes with its code fence.
-            if self.cells.iter().any(is_filled) && !self.cells.as_slice().starts_with("```") {
+            // A table that was copied from a chat or a README comes with a code fence, or a rule below its header.
+            let all = self.cells.as_slice();
+            let is_rule = all.starts_with(['-', ':', ' ']) && all.trim_matches(['-', ':', ' ']).is_empty();
+            if self.cells.iter().any(is_filled) && !all.starts_with("```") && !is_rule {
                 let from_last_row = &self.text.as_bytes()[start.saturating_sub(1)..];
                 self.follows_gap |= [&b"\n\n"[..], b"\r\r", b"\r\n\r"].iter().any(|gap| from_last_row.starts_with(gap));
                 return Ok(true);
@@ -163,7 +150,6 @@ fn without_spaces_before_quotes(text: &str, separator: char) -> Cow<'_, str> {
 
 /// The row that the table starts with. Titles, export details and Excel's `sep=` line above it are narrower.
 fn start(sample: &[Row]) -> Option<usize> {
-    let filled = |row: &Row| row.cells.iter().filter(|cell| is_filled(cell)).count();
     let mut widths: Vec<usize> = sample.iter().map(filled).filter(|width| *width > 1).collect();
     widths.sort_unstable();
     let usual = *widths.get(widths.len() / 2)?;
@@ -174,12 +160,12 @@ fn start(sample: &[Row]) -> Option<usize> {
     Some(if sample[first_full].follows_gap { first_full } else { first_wide })
 }
 
-fn is_filled(cell: &str) -> bool {
-    !cell.trim_start().is_empty()
+fn filled(row: &Row) -> usize {
+    row.cells.iter().filter(|cell| is_filled(cell)).count()
 }
 
-fn is_number(cell: &str) -> bool {
-    cell.contains(char::is_numeric) && cell.chars().all(|letter| letter.is_numeric() || ".,-+%".contains(letter))
+fn is_filled(cell: &str) -> bool {
+    !cell.trim_start().is_empty()
 }
 
 fn offset(row: &StringRecord) -> usize {

@@ -6,10 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
+use super::lists;
 use super::pattern::{Pattern, holds};
-use super::{lists, spelled};
-use crate::hooks::tools::wildcard;
+use crate::client::matcher::split_rule;
+use crate::client::names::SHELL_TOOL;
 use crate::shell::{self, Change, Command, Word};
+use crate::sys::wildcard;
 
 /// No path of a longer command is covered by a glob or a regex, since the command is matched anew for each path.
 const MAX_COVERED_BYTES: usize = 4096;
@@ -38,11 +40,24 @@ fn is_regex(text: &str) -> bool {
         || text.split('(').skip(1).any(|rest| rest.split_once(')').is_some_and(|(group, _)| group.contains('|')))
 }
 
+/// For a text that parses as an entry, but would match no command.
+pub fn check(text: &str) -> Result<()> {
+    let has_list = |word: &str| word.ends_with([',', ';']) || word.contains(',') && !word.contains('=');
+    let is_wrapped = text.starts_with(['[', '$']) && !text.starts_with("$HOME")
+        || text.starts_with('/') && text.ends_with('/') && text.matches('/').count() == 2;
+    let is_list = !is_regex(text) && !text.contains(['"', '\'']) && text.split_whitespace().any(has_list);
+    ensure!(
+        !is_list && !is_wrapped,
+        "`{text}` would match no command; give one to each --set, with nothing around it, and quote a word that holds a comma"
+    );
+    Ok(())
+}
+
 impl Entry {
     /// With `is_anchored`, a regex must match from the command's start.
     pub fn parse(text: &str, home: &Path, is_anchored: bool) -> Result<Entry> {
-        // The client's permission rules are spelled `Bash(npm publish:*)`.
-        let text = text.strip_prefix("Bash(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text).trim();
+        // The client's permission rules are spelled `Tool(npm publish:*)`.
+        let text = split_rule(text).and_then(|(tool, rule)| rule.filter(|_| tool == SHELL_TOOL)).unwrap_or(text).trim();
         let home = home.to_string_lossy();
         let form = if is_regex(text) {
             let text = text.replace(" ~/", &format!(" {}/", regex::escape(&home)));
@@ -138,4 +153,12 @@ fn script_of(command: &Command) -> Option<Command> {
     let runs_files = shell::is_shell(program) || program == "source" || lists::has("interpreters", program);
     let (flags, words) = shell::Args::parse_leading(command.arguments(), "");
     (runs_files && !flags.has("-c -e -n")).then(|| Command { words: words.to_vec(), ..Command::default() })
+}
+
+/// A command on one line: the program without its folder, the arguments without quotes, and the files written to.
+pub fn spelled(command: &Command) -> String {
+    let arguments = command.arguments().iter().map(|word| word.value().unwrap_or(&word.raw));
+    let writes = command.redirects.iter().filter(|redirect| redirect.kind == shell::RedirectKind::Write);
+    let writes = writes.flat_map(|write| [">", &write.target.raw]);
+    [command.program()].into_iter().chain(arguments).chain(writes).collect::<Vec<_>>().join(" ")
 }

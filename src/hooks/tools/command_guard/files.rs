@@ -1,10 +1,11 @@
 //! Which changes to files cannot be undone. That depends on where the path leads.
 
+use super::harm::{Harm, Level};
+use super::lists;
 use super::target::{Place, Target};
-use super::{Harm, Level, lists};
 use crate::hooks::tools::site::Site;
-use crate::hooks::tools::wildcard;
 use crate::shell::{self, Change, Command, Effect, Error, RedirectKind, UNKNOWN};
+use crate::sys::wildcard;
 
 const fn deny(does: &'static str, safer: &'static str) -> Option<Harm> {
     Some(Harm { level: Level::Deny, does, safer })

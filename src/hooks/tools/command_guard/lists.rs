@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::hooks::tools::wildcard;
+use crate::sys::wildcard;
 
 const TEXT: &str = include_str!("../../../../templates/command-guard/lists.txt");
 

@@ -2,6 +2,7 @@
 
 mod entry;
 mod files;
+mod harm;
 mod inline;
 mod lists;
 mod pattern;
@@ -11,34 +12,21 @@ mod script;
 mod target;
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
 
-use super::excerpt;
+use super::excerpt::excerpt;
 use super::site::Site;
-use crate::hooks::{BuiltIn, Setup};
-use crate::protocol::{Payload, Verdict};
+use crate::hooks::hook::{Hook, Ineffective, Setup};
+use crate::model::{Input, ToolCall, Verdict};
 use crate::shell::{self, Change, Command, Error, UNKNOWN};
-use entry::Entry;
+use crate::sys::wildcard;
+use entry::{Entry, spelled};
+use harm::{Harm, Level};
 pub use inline::implied_commands;
 use rules::Rules;
 
-pub const HOOK: BuiltIn = BuiltIn { name: "command-guard", run, check };
-
 /// How far to follow a script that runs a command that runs a script.
 const MAX_INLINE_DEPTH: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
-    Ask,
-    Deny,
-}
-
-#[derive(Clone, Copy)]
-struct Harm {
-    level: Level,
-    /// Completes "the command ...".
-    does: &'static str,
-    safer: &'static str,
-}
 
 const DENIED_BY_USER: Harm =
     Harm { level: Level::Deny, does: "is on the `deny` list", safer: "do without it, or ask the user to run it" };
@@ -64,39 +52,59 @@ struct Finding {
     command: String,
 }
 
-fn run(setup: &Setup, payload: &Payload) -> Result<Verdict> {
-    if payload.tool_name != "Bash" {
-        return Ok(Verdict::Pass);
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct CommandGuard {
+    allow: Vec<String>,
+    deny: Vec<String>,
+}
+
+impl Hook for CommandGuard {
+    const NAME: &str = "command-guard";
+
+    fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        let Some(ToolCall::Shell { line }) = input.event.tool().map(|tool| &tool.call) else {
+            return Ok(Verdict::pass());
+        };
+        let (site, [allow, deny]) = (Site::new(setup, &input.session), self.entries(setup)?);
+        let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None };
+        let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
+        Ok(match (judge.worst, outcome) {
+            (Some(Finding { harm, command }), _) => {
+                let reason = format!("command-guard: {command} {}. Safer: {}.", harm.does, harm.safer);
+                if harm.level == Level::Deny { Verdict::block(reason) } else { Verdict::ask(reason) }
+            }
+            (None, Err(error)) => Verdict::ask(format!(
+                "command-guard cannot tell what this command does: {error}. Safer: split it into simpler commands."
+            )),
+            (None, Ok(())) => Verdict::pass(),
+        })
     }
-    let line = payload.tool_argument("command").context("the Bash call has no `command`")?;
-    let site = Site::new(setup, payload);
-    let (allow, deny) = (entries(setup, "allow")?, entries(setup, "deny")?);
-    let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None };
-    let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
-    Ok(match (judge.worst, outcome) {
-        (Some(Finding { harm, command }), _) => {
-            let reason = format!("command-guard: {command} {}. Safer: {}.", harm.does, harm.safer);
-            if harm.level == Level::Deny { Verdict::Block(reason) } else { Verdict::Ask(reason) }
-        }
-        (None, Err(error)) => Verdict::Ask(format!(
-            "command-guard cannot tell what this command does: {error}. Safer: split it into simpler commands."
-        )),
-        (None, Ok(())) => Verdict::Pass,
-    })
+
+    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+        self.entries(setup)?;
+        self.deny.iter().try_for_each(|text| entry::check(text)).context(Ineffective("deny"))?;
+        // As a glob `.*` is the hidden files, so the user may be allowing more than was meant.
+        let unclear = self.allow.iter().filter(|it| it.contains(".*") && !it.starts_with('^'));
+        let unclear =
+            unclear.map(|text| format!("`{text}` is read as a regular expression, in which `.*` is any text"));
+        let choices = self.deny.iter().filter(|it| it.contains('|') && !it.contains(" | ") && !it.contains('('));
+        let choices = choices.map(|text| format!("In `{text}`, `|` chooses between two words, not two commands"));
+        Ok(unclear.chain(choices).collect())
+    }
 }
 
-fn check(setup: &Setup) -> Result<Vec<String>> {
-    entries(setup, "allow").and(entries(setup, "deny"))?;
-    // As a glob `.*` is the hidden files, so the user may be allowing more than was meant.
-    let unclear = setup.options.list("allow").into_iter().filter(|it| it.contains(".*") && !it.starts_with('^'));
-    Ok(unclear.map(|text| format!("`{text}` is read as a regular expression, in which `.*` is any text")).collect())
-}
-
-fn entries(setup: &Setup, option: &str) -> Result<Vec<Entry>> {
-    let parse = |text: &String| {
-        Entry::parse(text, &setup.places.home, option == "allow").with_context(|| format!("`{option}`: `{text}`"))
-    };
-    setup.options.list(option).iter().map(parse).collect()
+impl CommandGuard {
+    fn entries(&self, setup: &Setup) -> Result<[Vec<Entry>; 2]> {
+        let parse = |option: &str, texts: &[String]| -> Result<Vec<Entry>> {
+            let one = |text: &String| {
+                Entry::parse(text, &setup.places.home, option == "allow")
+                    .with_context(|| format!("`{option}`: `{text}`"))
+            };
+            texts.iter().map(one).collect()
+        };
+        Ok([parse("allow", &self.allow)?, parse("deny", &self.deny)?])
+    }
 }
 
 struct Judge<'a> {
@@ -197,16 +205,8 @@ impl Earlier {
 }
 
 fn is_new_repository(change: &Change, command: &Command) -> bool {
-    let is_literal = shell::is_known(&change.path) && !super::wildcard::has_wildcard(&change.text);
+    let is_literal = shell::is_known(&change.path) && !wildcard::has_wildcard(&change.text);
     is_literal && !command.is_remote && change.path.ends_with(".git") && !change.path.exists()
-}
-
-/// A command on one line: the program without its folder, the arguments without quotes, and the files written to.
-fn spelled(command: &Command) -> String {
-    let arguments = command.arguments().iter().map(|word| word.value().unwrap_or(&word.raw));
-    let writes = command.redirects.iter().filter(|redirect| redirect.kind == shell::RedirectKind::Write);
-    let writes = writes.flat_map(|write| [">", &write.target.raw]);
-    [command.program()].into_iter().chain(arguments).chain(writes).collect::<Vec<_>>().join(" ")
 }
 
 /// The shell that runs `command`, if all of that is a variable's value or text put together in a pipe. A tool's own

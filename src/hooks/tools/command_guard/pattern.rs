@@ -1,7 +1,7 @@
 //! Command patterns, as in `git push -f|--force ... main`: the form of the built-in rules, `allow` and `deny`.
 
-use crate::hooks::tools::wildcard;
 use crate::shell::{self, Change, Command, Word};
+use crate::sys::wildcard;
 
 /// Longer words are matched by their start.
 const MAX_WORD_BYTES: usize = 512;

@@ -1,7 +1,7 @@
 //! The rules of `commands.txt`.
 
+use super::harm::{Harm, Level};
 use super::pattern::Pattern;
-use super::{Harm, Level};
 use crate::shell::{Args, Command};
 
 const TEXT: &str = include_str!("../../../../templates/command-guard/commands.txt");

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::lists;
 use crate::hooks::tools::site::Site;
-use crate::hooks::tools::wildcard;
 use crate::shell::{self, Change, Command, Effect, Error, UNKNOWN};
+use crate::sys::wildcard;
 
 #[derive(PartialEq)]
 pub enum Place {

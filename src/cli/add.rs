@@ -1,0 +1,209 @@
+//! `hookctl add`
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Number, json};
+
+use super::arguments::{find_template, known_event, usage};
+use super::write::{self, Outcome};
+use crate::client::{Places, Sources, State, event, handler, matcher, parked};
+use crate::detect::Detector;
+use crate::doctor::{self, Exam, Severity};
+use crate::model::{Scope, options};
+use crate::ops::request::Request;
+use crate::ops::target::Target;
+use crate::ops::{approval, install};
+use crate::store::option_file::{Assignment, split_key};
+use crate::store::{Plan, edit};
+use crate::sys::json::child;
+use crate::sys::suggest;
+use crate::ui;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Built-in hooks (see `list --available`), or template folders
+    #[arg(value_name = "NAME", required_unless_present_any = ["event", "command"])]
+    names: Vec<String>,
+    /// Set an option. Repeat it for a list; KEY+=VALUE extends a list, and KEY.NAME=VALUE sets a map's entry
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Restore an option's default
+    #[arg(long, value_name = "KEY")]
+    unset: Vec<String>,
+    /// Let a guard that cannot run pass, with a notice, instead of blocking
+    #[arg(long)]
+    fail_open: bool,
+    /// Take back --fail-open
+    #[arg(long, conflicts_with = "fail_open")]
+    fail_closed: bool,
+    /// The event on which to run --command
+    #[arg(long, requires = "command", conflicts_with_all = ["names", "set", "unset", "fail_open", "fail_closed"])]
+    event: Option<String>,
+    /// The tools, or other subjects of the event, to run it for
+    #[arg(long, requires = "event")]
+    matcher: Option<String>,
+    /// Any shell command. hookctl installs it without running it
+    #[arg(long, requires = "event")]
+    command: Option<String>,
+    /// How long the client waits for it
+    #[arg(long, requires = "event", value_name = "SECONDS", value_parser = positive)]
+    timeout: Option<Number>,
+    /// Where to install [default: what the hook's manifest says; local for a command]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Install even though the client would not run the hook
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flags: write::Flags,
+}
+
+fn positive(text: &str) -> Result<Number> {
+    text.parse().ok().filter(|number: &Number| number.as_f64() > Some(0.0)).context("must be a number above 0")
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    match (&args.event, &args.command) {
+        (Some(event), Some(command)) => add_command(args, event, command, places),
+        _ => install(&requests(args, places)?, args.flags, args.force, places),
+    }
+}
+
+pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &Places) -> Result<()> {
+    let mut results = Vec::new();
+    let outcome = write::write(flags, || {
+        let (plan, targets) = install::plan(requests, force, places)?;
+        let sources = Sources::after(&plan, places);
+        results = targets.into_iter().map(|target| (target.obstacle(&sources), target)).collect();
+        Ok(plan)
+    })?;
+    for (Request { template, .. }, (obstacle, target)) in requests.iter().zip(results) {
+        report(&template.name, &target, outcome, obstacle, places);
+        if outcome != Outcome::DryRun && target.scope != Scope::User {
+            approval::approve(&target.settings(), &template.name);
+        }
+    }
+    Ok(())
+}
+
+fn report(what: &str, target: &Target, outcome: Outcome, obstacle: Option<String>, places: &Places) {
+    match outcome {
+        Outcome::Written => ui::say(&format!("Installed {what} ({}).", target.describe(places))),
+        Outcome::Unchanged => {
+            ui::say(&format!("No change: {what} is already installed ({}).", target.describe(places)))
+        }
+        Outcome::DryRun => {}
+    }
+    obstacle.inspect(|obstacle| ui::warn(&format!("{what} is inactive: {obstacle}")));
+}
+
+/// Each option goes to every named hook that has it.
+fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
+    let fail_open = (args.fail_open || args.fail_closed).then_some(args.fail_open);
+    let request = |name: &String| Ok(Request { fail_open, ..Request::plain(find_template(name, places)?, args.scope) });
+    let mut requests: Vec<Request> = args.names.iter().map(request).collect::<Result<_>>()?;
+    let owners = |requests: &[Request], key: &str| {
+        let has_key = |index: &usize| requests[*index].template.manifest.options.contains_key(key);
+        let owners: Vec<usize> = (0..requests.len()).filter(has_key).collect();
+        let known = requests.iter().flat_map(|request| request.template.manifest.options.keys().map(String::as_str));
+        let unknown =
+            || usage(format!("{} has no option `{key}`; {}", args.names.join(" or "), suggest::hint(key, known)));
+        Some(owners).filter(|owners| !owners.is_empty()).ok_or_else(unknown)
+    };
+    for text in &args.set {
+        let assignment = Assignment::parse(text).with_context(|| format!("--set {text}")).map_err(usage)?;
+        for index in owners(&requests, &assignment.key)? {
+            assignment.typed(&requests[index].template.manifest.options[&assignment.key]).map_err(usage)?;
+            requests[index].set.push(assignment.clone());
+        }
+    }
+    for key in &args.unset {
+        // A key that no hook has may still stand in an option file, as the slip that is being taken out.
+        let in_file = |request: &Request| {
+            let folders =
+                Scope::ALL.into_iter().flat_map(|scope| places.folders(scope).into_iter().map(move |it| (scope, it)));
+            folders
+                .map(|(scope, folder)| scope.options_file(&folder, &request.template.name))
+                .any(|path| options::file_has(&path, key))
+        };
+        if !requests.iter().any(in_file) {
+            owners(&requests, split_key(key).0)?;
+        }
+        requests.iter_mut().for_each(|request| request.unset.push(key.clone()));
+    }
+    Ok(requests)
+}
+
+fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Result<()> {
+    if !args.force {
+        known_event(event)?;
+    }
+    if command.trim().is_empty() {
+        return Err(usage("--command is empty"));
+    }
+    let scope = args.scope.unwrap_or(Scope::Local);
+    let target = Target { scope, folder: places.target(scope)? };
+    let (settings, matcher) = (target.settings(), args.matcher.as_deref().unwrap_or_default());
+    let is_same = |it: &handler::Handler| {
+        let runs = it.loads || !event::is_known(event);
+        let is_plain = it.args().is_none() && it.value.get("if").is_none();
+        runs && is_plain && it.event == event && matcher::same(it.matcher, matcher) && it.command() == Some(command)
+    };
+    let secret = Detector::secrets(&[], &[])?.find(command).into_iter().find(|finding| finding.certain);
+    if let Some(secret) = secret.filter(|_| scope == Scope::Project && !args.force) {
+        bail!(
+            "the command holds a secret ({}), and project settings get committed; read it from a variable",
+            secret.kind
+        );
+    }
+    let (mut obstacle, mut failure) = (None, None);
+    let outcome = write::write(args.flags, || {
+        let mut plan = Plan::default();
+        target.prepare(&mut plan, args.force)?;
+        let before = Sources::read(places);
+        let disabled = before
+            .hooks()
+            .into_iter()
+            .find(|it| it.state == State::Disabled && it.source.path == settings && is_same(&it.handler));
+        parked::unpark(&mut plan, &settings, &Vec::from_iter(disabled.as_ref().map(|hook| &hook.handler)))?;
+        plan.patch(&settings, |document| {
+            let mut handler = json!({"type": "command", "command": command});
+            if let Some(timeout) = &args.timeout {
+                handler["timeout"] = timeout.clone().into();
+            }
+            Ok(match (handler::all(&document.value).into_iter().find(is_same), handler.get("timeout")) {
+                (None, _) => vec![edit::append_group(document, event, edit::group(matcher, handler))?],
+                (Some(old), Some(new)) if old.value["timeout"].as_f64() != new.as_f64() => {
+                    vec![edit::add(child(&old.pointer, "timeout"), new.clone())]
+                }
+                (Some(_), _) => Vec::new(),
+            })
+        })?;
+        target.finish(&mut plan, args.force)?;
+        let sources = Sources::after(&plan, places);
+        let mut exam = Exam::new(&sources, places);
+        exam.hooks.retain(|hook| hook.source.path == settings && is_same(&hook.handler));
+        let findings = doctor::examine_hooks(&exam);
+        if let Some(dead) = findings.iter().find(|finding| doctor::is_dead_on_arrival(finding) && !args.force) {
+            return Err(usage(format!("{}; {}", dead.message(), dead.advice)));
+        }
+        plan.notes.extend(
+            findings
+                .iter()
+                .filter(|it| it.severity != Severity::Error || !args.flags.yes)
+                .map(|it| format!("{}: {}; {}", it.severity.name(), it.message(), it.advice)),
+        );
+        obstacle = target.obstacle(&sources);
+        failure = findings.iter().find(|finding| finding.severity == Severity::Error).map(doctor::Finding::message);
+        if !plan.is_empty() {
+            plan.summary =
+                vec![format!("This installs, in {}", target.describe(places)), format!("  on {event}: {command}")];
+        }
+        Ok(plan)
+    })?;
+    report(&format!("the {event} hook"), &target, outcome, obstacle, places);
+    if outcome != Outcome::DryRun && scope != Scope::User {
+        approval::approve(&settings, command);
+    }
+    failure.inspect(|failure| ui::warn(&ui::masked(&format!("it will not work: {failure}"))));
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! `hookctl doctor`
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, json};
+
+use super::arguments::usage;
+use super::write::{self, Outcome};
+use crate::client::{Places, Sources, State, event, names, rehearsal, sample};
+use crate::doctor::report::{self, Row};
+use crate::doctor::{self, Exam, Finding, Severity, probe};
+use crate::ops::fix;
+use crate::sys::{program, suggest};
+use crate::ui::{self, ask};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Mend what has one safe answer, after showing the diff
+    #[arg(long, conflicts_with = "json")]
+    fix: bool,
+    /// Also run each prompt hook once with a harmless prompt, after asking
+    #[arg(long)]
+    probe: bool,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Explain one check, with a bad and a good example
+    #[arg(long, value_name = "CHECK")]
+    explain: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: write::Flags,
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
+    if let Some(name) = &args.explain {
+        return explain(name).map(|()| ExitCode::SUCCESS);
+    }
+    if args.fix {
+        match write::write(args.flags, || fix::plan(places))? {
+            Outcome::Written => ui::say("Mended. `hookctl undo` takes this back.\n"),
+            Outcome::Unchanged => ui::say("Nothing here has one safe answer, so nothing was changed.\n"),
+            Outcome::DryRun => {}
+        }
+    }
+    let sources = Sources::read(places);
+    let exam = Exam::new(&sources, places);
+    let mut findings = doctor::examine(&exam);
+    if args.probe {
+        findings.extend(run_probe(&exam, args.flags)?);
+    }
+    let rows = report::rows(&findings);
+    if args.json {
+        ui::print_json(&json!({"findings": rows}))?;
+    } else {
+        print(&rows, &exam);
+    }
+    let worst_allowed = if args.strict { Severity::Note } else { Severity::Warning };
+    Ok(ExitCode::from(u8::from(rows.iter().any(|row| row.severity < worst_allowed))))
+}
+
+fn explain(name: &str) -> Result<()> {
+    let unknown = || {
+        usage(format!("there is no check `{name}`; {}", suggest::hint(name, doctor::all_checks().map(|it| it.name))))
+    };
+    let check = doctor::all_checks().find(|check| check.name == name).ok_or_else(unknown)?;
+    let [bad, good] = [check.bad, check.good].map(|example| names::fill_in(example).replace('\n', "\n  "));
+    ui::say(&format!("{name}\n\n{}\n\nBad:\n  {bad}\n\nGood:\n  {good}", names::fill_in(check.about)));
+    Ok(())
+}
+
+fn run_probe<'a>(exam: &'a Exam<'a>, flags: write::Flags) -> Result<Vec<Finding<'a>>> {
+    let given = Map::from_iter([("prompt".to_owned(), probe::HARMLESS_PROMPT.into())]);
+    let payload = sample::payload(event::PROMPT_SUBMIT, given, exam.places);
+    let mut hooks = rehearsal::matching(exam.each_name(), &payload, exam.places);
+    hooks.retain(|hook| hook.handler.command().is_some());
+    if hooks.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Not on standard output, which may be JSON.
+    ui::aside(&format!("The probe runs each of these once, with the prompt \"{}\":", probe::HARMLESS_PROMPT));
+    hooks.iter().for_each(|hook| ui::aside(&format!("  {}", ui::masked(&hook.handler.action()))));
+    if flags.dry_run {
+        return Ok(Vec::new());
+    }
+    ensure!(flags.yes || ask::is_possible(), "nothing was run: there is no terminal to confirm on; pass --yes");
+    ensure!(flags.yes || ask::confirm("Run them?", false)?, "nothing was run");
+    Ok(rehearsal::run(&hooks, &payload, exam.variables.clone(), exam.places).iter().flat_map(probe::findings).collect())
+}
+
+fn print(rows: &[Row], exam: &Exam) {
+    let mut output = String::new();
+    rows.iter().for_each(|row| row.render(&mut output));
+    ui::print(&output);
+    let [errors, warnings] =
+        [Severity::Error, Severity::Warning].map(|it| rows.iter().filter(|row| row.severity == it).count());
+    if errors + warnings == 0 {
+        let active = ui::count(exam.hooks.iter().filter(|hook| hook.state == State::Active).count(), "active hook");
+        ui::say(&format!(
+            "All is well: no problems in {active}, for a client that starts in {}.",
+            exam.places.project.display()
+        ));
+        ui::say("Claude Code skips hooks under --bare and --safe-mode, and until you trust the folder.");
+        return;
+    }
+    let fixable = rows.iter().filter(|row| row.fixable).count();
+    let offer = if fixable > 0 {
+        format!(" `{}` mends {fixable}.", program::writing_command("doctor --fix"))
+    } else {
+        String::new()
+    };
+    ui::say(&format!(
+        "{}, {}.{offer} `hookctl doctor --explain CHECK` says more.",
+        ui::count(errors, "error"),
+        ui::count(warnings, "warning")
+    ));
+}

@@ -1,0 +1,96 @@
+//! `hookctl init`
+
+use anyhow::{Result, ensure};
+
+use super::{add, write};
+use crate::client::Places;
+use crate::hooks::{Template, catalog};
+use crate::model::Scope;
+use crate::model::manifest::{Kind, OptionSpec};
+use crate::ops::request::Request;
+use crate::store::option_file::Assignment;
+use crate::ui::{self, ask};
+
+const FIRST_HOOK: &str = "secret-guard";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to install, instead of being asked
+    #[arg(long)]
+    scope: Option<Scope>,
+    #[command(flatten)]
+    flags: write::Flags,
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let requests = if args.flags.yes || !ask::is_possible() {
+        vec![Request::plain(Template::built_in(FIRST_HOOK)?, args.scope.or(Some(Scope::User)))]
+    } else {
+        let scope = args.scope.map_or_else(|| ask_scope(places), Ok)?;
+        ask_hooks()?
+            .into_iter()
+            .map(|template| ask_options(Request::plain(template, Some(scope))))
+            .collect::<Result<_>>()?
+    };
+    add::install(&requests, args.flags, false, places)
+}
+
+fn ask_scope(places: &Places) -> Result<Scope> {
+    let project = places.project.display();
+    let mut choices = vec![
+        (Scope::User, "user: for you, in every project".to_owned()),
+        (Scope::Project, format!("project: committed, for everyone who works in {project}")),
+        (Scope::Local, format!("local: for you, in {project}")),
+    ];
+    choices.retain(|(scope, _)| places.target(*scope).is_ok());
+    let (scopes, labels): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+    Ok(scopes[ask::one_of("Which scope should the hooks have?", &labels, 0)?])
+}
+
+fn ask_hooks() -> Result<Vec<Template>> {
+    let templates = catalog::all()?;
+    let labels: Vec<_> = templates.iter().map(|it| format!("{:15} {}", it.name, it.manifest.description)).collect();
+    let checked: Vec<_> = templates.iter().map(|template| template.name == FIRST_HOOK).collect();
+    let picked = ask::some_of("Which hooks?", &labels, &checked)?;
+    ensure!(!picked.is_empty(), "no hook was picked; nothing was written");
+    Ok(templates.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, it)| it).collect())
+}
+
+/// Asks what the manifest marks, and then for what the hook needs until it has some of it.
+fn ask_options(mut request: Request) -> Result<Request> {
+    let Template { name, manifest, .. } = &request.template;
+    for (key, spec) in &manifest.options {
+        let has_enough = request.set.iter().any(|assignment| manifest.needs_one_of.contains(&assignment.key));
+        if spec.ask || !has_enough && manifest.needs_one_of.contains(key) {
+            ui::say(&format!("{name}: {}", spec.help_text()));
+            request.set.extend(ask_option(key, spec)?);
+        }
+    }
+    Ok(request)
+}
+
+fn ask_option(key: &str, spec: &OptionSpec) -> Result<Vec<Assignment>> {
+    let assign =
+        |value: &str| Assignment::parse(&format!("{key}{}{value}", if spec.kind == Kind::Map { "." } else { "=" }));
+    let question = match spec.kind {
+        Kind::Bool => {
+            let default = spec.default == Some(true.into());
+            let answer = ask::confirm(key, default)?;
+            return (answer != default).then(|| assign(&answer.to_string())).into_iter().collect();
+        }
+        Kind::Text | Kind::Number => format!("{key} (Enter skips)"),
+        Kind::List => format!("{key}, one at a time (Enter ends)"),
+        Kind::Map => format!("{key} as NAME=VALUE, one at a time (Enter ends)"),
+    };
+    let mut answers = Vec::new();
+    while let Some(answer) = ask::text(&question)? {
+        match assign(&answer).and_then(|assignment| assignment.typed(spec).map(|_| assignment)) {
+            Ok(assignment) => answers.push(assignment),
+            Err(error) => ui::warn(&format!("{error:#}")),
+        }
+        if !answers.is_empty() && matches!(spec.kind, Kind::Text | Kind::Number) {
+            break;
+        }
+    }
+    Ok(answers)
+}

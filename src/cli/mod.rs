@@ -1,0 +1,156 @@
+//! Arguments in, exit code out: 0 for success, 1 for a refusal or a finding, 2 for wrong usage.
+
+mod add;
+mod arguments;
+mod disable;
+mod disable_all;
+mod doctor;
+mod field;
+mod init;
+mod list;
+mod log;
+mod new;
+mod remove;
+mod scan;
+mod show;
+mod test;
+mod undo;
+mod write;
+
+use std::env;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::arguments::Usage;
+use crate::client::Places;
+use crate::hooks::privacy::shell_output;
+use crate::{engine, ui};
+
+/// Installs, checks and switches off the hooks of Claude Code
+#[derive(Parser)]
+#[command(name = "hookctl", version, after_help = "Start with `hookctl init`. Locked out? `hookctl disable-all`.")]
+pub struct Cli {
+    /// Act as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directory: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Choose a scope, hooks and their options, step by step
+    Init(init::Args),
+    /// Install hooks or any command, or bring installed hooks up to date
+    Add(add::Args),
+    /// Remove hooks
+    Remove(remove::Args),
+    /// List every hook that applies here, whoever installed it
+    List(list::Args),
+    /// Show what a hook does, and its options
+    Show(show::Args),
+    /// Turn one hook off, keeping its place
+    Disable(disable::Args),
+    /// Turn a disabled hook on again
+    Enable(disable::Args),
+    /// Emergency switch: turn all hooks off, without asking
+    DisableAll(disable_all::Args),
+    /// Put back what disable-all changed
+    EnableAll(disable_all::Args),
+    /// Take back the last write
+    Undo(undo::Args),
+    /// Find out why hooks do not work, and mend what is safe to mend
+    Doctor(doctor::Args),
+    /// Run the configured hooks as the client would, and say what it would do
+    Test(test::Args),
+    /// Show recent runs of hookctl's hooks
+    Log(log::Args),
+    /// Search files or standard input for what the guards would stop
+    Scan(scan::Args),
+    /// Start a template of your own
+    New(new::Args),
+    /// Print a field of the event on standard input, for shell scripts
+    Field(field::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, or write one for each command into DIR
+    Man { dir: Option<PathBuf> },
+    /// What the guards' trap calls as a shell exits: redacts the file that is standard output
+    #[command(hide = true)]
+    RedactOutput {
+        #[arg(long)]
+        config: PathBuf,
+        #[arg(long)]
+        has_writers: bool,
+    },
+    /// What the installed entries call: the hook protocol on standard input and output
+    #[command(override_usage = "hookctl run <NAME>... --scope <SCOPE> [--template <DIR>] [--fail-open[=<NAMES>]]")]
+    Run {
+        /// The hooks' names and the flags of their entry
+        #[arg(allow_hyphen_values = true)]
+        entry: Vec<String>,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let result = match words.as_slice() {
+        // Past clap: it costs time on every prompt, and its exit code for wrong usage means "block" to the client.
+        [verb, entry @ ..] if verb == "run" && !entry.iter().any(|word| word == "-h" || word == "--help") => run(entry),
+        _ => dispatch(Cli::parse()),
+    };
+    result.unwrap_or_else(|error| {
+        ui::error(&ui::masked(&format!("{error:#}")));
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    })
+}
+
+fn run(entry: &[String]) -> Result<ExitCode> {
+    match engine::run::run(entry)? {}
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    if let Some(directory) = &cli.directory {
+        env::set_current_dir(directory).with_context(|| format!("cannot go to {}", directory.display()))?;
+    }
+    let places = || Places::discover(env::current_dir().context("cannot tell the working folder; name one with -C")?);
+    let done = match cli.command {
+        Command::Init(args) => init::run(&args, &places()?),
+        Command::Add(args) => add::run(&args, &places()?),
+        Command::Remove(args) => remove::run(&args, &places()?),
+        Command::List(args) => list::run(&args, &places()?),
+        Command::Show(args) => show::run(&args, &places()?),
+        Command::Disable(args) => disable::disable(&args, &places()?),
+        Command::Enable(args) => disable::enable(&args, &places()?),
+        Command::DisableAll(args) => disable_all::disable(&args, &places()?),
+        Command::EnableAll(args) => disable_all::enable(&args, &places()?),
+        Command::Undo(args) => undo::run(&args),
+        Command::Doctor(args) => return doctor::run(&args, &places()?),
+        Command::Test(args) => test::run(&args, &places()?),
+        Command::New(args) => new::run(&args, &places()?),
+        Command::Field(args) => field::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "hookctl", &mut script);
+            ui::print_bytes(&script)
+        }
+        Command::Man { dir: None } => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+            ui::print_bytes(&page)
+        }
+        Command::Man { dir: Some(dir) } => {
+            clap_mangen::generate_to(Cli::command(), &dir).with_context(|| format!("cannot write in {}", dir.display()))
+        }
+        Command::Log(args) => log::run(&args),
+        Command::Scan(args) => return scan::run(&args, places().ok().as_ref()),
+        Command::RedactOutput { config, has_writers } => {
+            shell_output::redact(&Places::of_hook(Some(config))?, has_writers)
+        }
+        Command::Run { entry } => return run(&entry),
+    };
+    done.map(|()| ExitCode::SUCCESS)
+}

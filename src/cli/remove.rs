@@ -1,0 +1,57 @@
+//! `hookctl remove`
+
+use anyhow::Result;
+
+use super::write::{self, Outcome};
+use crate::client::{Places, Sources};
+use crate::model::Scope;
+use crate::ops::{remove, select};
+use crate::store::Plan;
+use crate::ui;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Names or IDs, as `list` shows them
+    #[arg(value_name = "NAME|ID", required_unless_present = "all")]
+    targets: Vec<String>,
+    /// Remove all of hookctl's own hooks, and nobody else's
+    #[arg(long, conflicts_with = "targets")]
+    all: bool,
+    /// Only from this scope [default: wherever they are]
+    #[arg(long)]
+    scope: Option<Scope>,
+    #[command(flatten)]
+    flags: write::Flags,
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let mut removed = String::new();
+    let outcome = write::write(args.flags, || {
+        let (mut plan, sources) = (Plan::default(), Sources::read(places));
+        let hooks = sources.hooks();
+        let in_scope = |scope: Option<Scope>| scope.is_some() && args.scope.is_none_or(|asked| scope == Some(asked));
+        let chosen = match args.all {
+            true => hooks.iter().filter(|hook| in_scope(hook.source.scope()) && hook.own.is_some()).collect(),
+            false => select::select(&hooks, &args.targets, args.scope)?,
+        };
+        // What a broken file holds is unknown, so "not installed" would be a guess.
+        for source in
+            sources.0.iter().filter(|source| in_scope(source.scope()) && source.document.syntax_error.is_some())
+        {
+            if chosen.is_empty() {
+                plan.document(&source.path)?;
+            }
+            plan.notes
+                .push(format!("{} is malformed and was not searched; see `hookctl doctor`.", source.path.display()));
+        }
+        select::by_file(&chosen)?.into_iter().try_for_each(|(scope, hooks)| remove::remove(&mut plan, scope, hooks))?;
+        removed = select::describe(&chosen);
+        Ok(plan)
+    })?;
+    match outcome {
+        Outcome::Written => ui::say(&format!("Removed {removed}. `hookctl undo` takes this back.")),
+        Outcome::Unchanged => ui::say("No change: there is no such hook installed here."),
+        Outcome::DryRun => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! `hookctl show`
+
+use anyhow::Result;
+
+use super::arguments::find_template;
+use crate::client::{Hook, Places, Sources};
+use crate::hooks::{Code, Template};
+use crate::model::{Options, Scope};
+use crate::store::edit;
+use crate::ui::{self, table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in hook, an installed hook's name or ID, or a template folder
+    name: String,
+    /// Only the values of this scope
+    #[arg(long)]
+    scope: Option<Scope>,
+}
+
+pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let sources = Sources::read(places);
+    let mut hooks = sources.hooks();
+    let name = match hooks.iter().find(|hook| hook.id == args.name).map(|hook| (hook, hook.name())) {
+        Some((hook, None)) => return show_foreign(hook),
+        Some((_, Some(name))) => name.to_owned(),
+        None => args.name.clone(),
+    };
+    let template = find_template(&name, places)?;
+    describe(&template);
+    hooks.retain(|hook| {
+        hook.name() == Some(&template.name) && (args.scope.is_none() || hook.source.scope() == args.scope)
+    });
+    hooks.dedup_by_key(|hook| &hook.source.path);
+    if hooks.is_empty() {
+        ui::say(&format!(
+            "\nNot installed here. `hookctl add {name}` installs it in {} scope.",
+            template.manifest.scope
+        ));
+    }
+    for hook in hooks {
+        ui::say(&format!(
+            "\nInstalled in {} scope, {}: {}",
+            hook.source.origin.name(),
+            hook.state.name(),
+            hook.source.path.display()
+        ));
+        let Some(scope) = hook.source.scope() else { continue };
+        let path = scope.options_file(hook.source.folder(), &template.name);
+        ui::say(&format!("Options ({}):", path.display()));
+        match Options::read(&template.manifest, &path) {
+            Ok(options) if options.all().is_empty() => ui::say("  none set"),
+            Ok(options) => {
+                options.all().iter().for_each(|(key, value)| ui::say(&ui::masked(&format!("  {key} = {value}"))))
+            }
+            Err(error) => ui::warn(&format!("{error:#}")),
+        }
+    }
+    Ok(())
+}
+
+fn describe(Template { name, manifest, code }: &Template) {
+    ui::say(&format!("{name}: {}", manifest.description));
+    if !manifest.details.is_empty() {
+        ui::say(&format!("\n{}", manifest.details.trim()));
+    }
+    let events: Vec<&str> = manifest.entries.iter().map(|entry| entry.event.as_str()).collect();
+    ui::say(&format!("\nEvents: {}", events.join(", ")));
+    if let Code::Own { executable, .. } = code {
+        ui::say(&format!("Runs: {}", executable.display()));
+    }
+    if !manifest.options.is_empty() {
+        ui::say("");
+        let rows = manifest
+            .options
+            .iter()
+            .map(|(key, spec)| [key.clone(), spec.kind.name().into(), spec.default_text(), spec.help_text()]);
+        table::print_table(["OPTION", "TYPE", "DEFAULT", "MEANING"], rows);
+    }
+}
+
+fn show_foreign(hook: &Hook) -> Result<()> {
+    let Hook { id, source, handler, state, .. } = hook;
+    ui::say(&format!("{id}: a {} hook, {}, in {}", handler.event, state.name(), source.path.display()));
+    ui::say(&ui::masked(&serde_json::to_string_pretty(&edit::group(handler.matcher, handler.value.clone()))?));
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! CLAUDE.md and its kin: the client sends them with every request.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::attachment::Attachment;
+use super::finder::Finder;
+use crate::client::claude::places::Places;
+use crate::client::claude::sources::Sources;
+use crate::sys::files::{self, MEGABYTE};
+use crate::sys::gitignore::Pattern;
+use crate::sys::{paths, wildcard};
+
+/// The client follows imports this far, and skips a larger file.
+const IMPORT_DEPTH: usize = 4;
+const SIZE_LIMIT: u64 = 4 * MEGABYTE;
+
+/// The files that the client loads at the start. `transcript` leads to its memory file.
+pub fn at_start(transcript: &Path, places: &Places) -> Vec<Attachment> {
+    let mut files = vec![places.config.join("CLAUDE.md"), places.managed.join("CLAUDE.md")];
+    files.extend(transcript.parent().map(|folder| folder.join("memory/MEMORY.md")));
+    files.extend(rules(&places.config));
+    files.extend(in_folders(places.project.ancestors(), places));
+    with_imports(files, places)
+}
+
+/// Those that it loads later, when it first touches one of `paths` in a subfolder of the project.
+pub fn on_the_way_to<'a>(paths: impl Iterator<Item = &'a Path>, places: &Places) -> Vec<Attachment> {
+    let project = &places.project;
+    let is_subfolder = |folder: &&Path| folder.starts_with(project) && folder != project;
+    let folders: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors().skip(1).take_while(is_subfolder)).collect();
+    with_imports(in_folders(folders.into_iter(), places), places)
+}
+
+fn in_folders<'a>(folders: impl Iterator<Item = &'a Path>, places: &Places) -> Vec<PathBuf> {
+    let (mut files, mut others) = (Vec::new(), Vec::new());
+    let mut has_claude_file = false;
+    for folder in folders {
+        let own = folder.join(".claude");
+        let mut candidates = vec![folder.join("CLAUDE.md"), folder.join("CLAUDE.local.md")];
+        if own != places.config && own.is_dir() {
+            candidates.push(own.join("CLAUDE.md"));
+            files.extend(rules(&own));
+        }
+        candidates.retain(|path| path.exists());
+        has_claude_file |= !candidates.is_empty();
+        files.extend(candidates);
+        others.push(folder.join("AGENTS.md"));
+    }
+    // The client falls back on AGENTS.md only where a project has no file of its own.
+    files.extend(others.into_iter().filter(|_| !has_claude_file));
+    files
+}
+
+/// Also the rules that load only for certain paths, since the model may open one at any time.
+fn rules(claude_folder: &Path) -> Vec<PathBuf> {
+    markdown_files(&claude_folder.join("rules"))
+}
+
+pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
+    if !folder.is_dir() {
+        return Vec::new();
+    }
+    let entries = WalkBuilder::new(folder).standard_filters(false).follow_links(true).max_depth(Some(8)).build();
+    entries
+        .flatten()
+        .map(ignore::DirEntry::into_path)
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .collect()
+}
+
+fn with_imports(mut pending: Vec<PathBuf>, places: &Places) -> Vec<Attachment> {
+    let (mut loaded, mut seen) = (Vec::new(), HashSet::new());
+    for _ in 0..=IMPORT_DEPTH {
+        for path in std::mem::take(&mut pending) {
+            let Some(text) = files::read_lossy(&path, SIZE_LIMIT) else { continue };
+            if seen.insert(paths::real(&path)) {
+                let mut finder = Finder::new(path.parent().unwrap_or(&path), places);
+                pending.extend(imports(&text).iter().filter_map(|import| finder.find(import)));
+                loaded.push(Attachment::standing(path, text));
+            }
+        }
+    }
+    loaded
+}
+
+/// `@path` outside code spans, fences and comments. One in doubt counts.
+fn imports(markdown: &str) -> BTreeSet<String> {
+    let (mut paths, mut fence) = (BTreeSet::new(), None);
+    for line in markdown.lines().map(str::trim_start).filter(|line| !line.starts_with("<!--") || !line.ends_with("-->"))
+    {
+        let mark = ["```", "~~~"]
+            .into_iter()
+            .find(|mark| line.starts_with(mark) && !line.trim_start_matches(['`', '~']).contains(mark));
+        fence = if fence == mark { None } else { fence.or(mark) };
+        let has_spans = line.matches('`').count() % 2 == 0;
+        for prose in line
+            .split('`')
+            .step_by(if has_spans { 2 } else { 1 })
+            .filter(|prose| fence.is_none() && prose.contains('@'))
+        {
+            let prose = prose.replace("\\ ", "\0");
+            for target in prose
+                .split_whitespace()
+                .filter_map(|word| word.trim_start_matches(['*', '_', '[', '>']).strip_prefix('@'))
+            {
+                let path = target.split(['#', ']']).next().unwrap_or_default().replace('\0', " ");
+                paths.insert(path.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_owned());
+                paths.insert(path);
+            }
+        }
+    }
+    paths
+}
+
+/// Whether settings keep the client from loading this file. It reads them all, so ask only where it matters.
+pub fn is_excluded(path: &Path, places: &Places) -> bool {
+    let sources = Sources::read(places);
+    let listed = sources.0.iter().filter_map(|source| source.setting("claudeMdExcludes")?.as_array()).flatten();
+    // The client matches whole absolute paths, so a bare name excludes nothing.
+    let whole = listed.filter_map(|it| it.as_str()).filter(|text| text.starts_with(['/', '*']) && text.contains('/'));
+    let globs = whole.filter_map(wildcard::expand_braces).flatten();
+    globs.filter_map(|glob| Pattern::of_git(&glob, Path::new("/"))).any(|pattern| pattern.matches_whole(path))
+}

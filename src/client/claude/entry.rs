@@ -1,0 +1,166 @@
+//! The command by which a settings file runs hookctl's hooks: written here, and recognised here.
+//!
+//! `PATH=LINK_FOLDER:$PATH hookctl run NAME... --scope S [--template DIR] [--fail-open] || echo 'ANSWER'`
+//!
+//! It is in shell form because older clients ignore `args`, and carries its own answer for a missing program
+//! because they ignore `onFailure` too.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::handler::Handler;
+use super::names::START_WITHOUT_HOOKS;
+use super::{answer, event};
+use crate::model::manifest::EntrySpec;
+use crate::model::{Scope, Verdict};
+use crate::shell;
+use crate::sys::program::{self, LINK_FOLDER};
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct Entry {
+    /// `None` for the usual way of finding hookctl. Entries of format 1 name the program.
+    pub program: Option<String>,
+    pub names: Vec<String>,
+    pub scope: Scope,
+    /// The folder of a user's options, in entries of format 1.
+    pub config: Option<String>,
+    /// The folder of a user's own template.
+    pub template: Option<String>,
+    /// The guards among `names` that pass when they cannot run.
+    pub fail_open: Vec<String>,
+}
+
+/// The end of every message that may lock a user out.
+pub fn way_out() -> String {
+    format!("To turn hooks off, run `{}` or start with {START_WITHOUT_HOOKS}", program::command("disable-all"))
+}
+
+/// The fields of a handler that decide whether an entry works. Others, such as a status message, are the user's.
+pub const FIELDS: [&str; 8] = ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"];
+
+impl Entry {
+    pub fn new(names: Vec<String>, scope: Scope) -> Entry {
+        Entry { program: None, names, scope, config: None, template: None, fail_open: Vec::new() }
+    }
+
+    /// From the words after `run`.
+    pub fn from_arguments(arguments: &[String]) -> Result<Entry> {
+        let (mut entry, mut scope, mut all_fail_open) = (Entry::new(Vec::new(), Scope::User), None, false);
+        let mut words = arguments.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+            let mut value = || attached.or_else(|| words.next()).with_context(|| format!("{flag} needs a value"));
+            match flag {
+                "--scope" => scope = Scope::from_name(value()?),
+                "--config" => entry.config = Some(value()?.to_owned()),
+                "--template" => entry.template = Some(value()?.to_owned()),
+                "--fail-open" if attached.is_none() => all_fail_open = true,
+                "--fail-open" => entry.fail_open.extend(value()?.split(',').map(str::to_owned)),
+                _ if entry.has(word) => {}
+                _ if is_name(word) => entry.names.push(word.to_owned()),
+                _ => bail!("unexpected argument `{word}`"),
+            }
+        }
+        ensure!(!entry.names.is_empty(), "the hook's name is missing");
+        ensure!(entry.names.len() == 1 || entry.template.is_none(), "--template takes one name");
+        entry.scope = scope.context("--scope must be user, project or local")?;
+        if all_fail_open {
+            entry.fail_open = entry.names.clone();
+        }
+        Ok(entry)
+    }
+
+    /// `None` for anybody else's hook, also one that calls hookctl among other things.
+    pub fn of(handler: &Handler) -> Option<Entry> {
+        let command = handler.command().filter(|command| command.contains("hookctl"))?;
+        let mut commands = match handler.args() {
+            Some(args) => vec![[command].into_iter().chain(args).map(str::to_owned).collect()],
+            None => shell::alternatives(command.trim())?,
+        };
+        commands.pop_if(|last| matches!(&last[..], [program, _] if program == "echo") || last[..] == ["exit", "2"]);
+        let [words] = commands.as_slice() else { return None };
+        let is_hookctl = |program: &str| matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
+        let (program, arguments) = match words.as_slice() {
+            [path, name, rest @ ..] if *path == search_path() && name == "hookctl" => (None, rest),
+            [program, rest @ ..] if is_hookctl(program) => (Some(program.clone()), rest),
+            _ => return None,
+        };
+        let arguments = arguments.strip_prefix(&["run".to_owned()])?;
+        Some(Entry { program, ..Entry::from_arguments(arguments).ok()? })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+
+    pub fn fails_open(&self, name: &str) -> bool {
+        self.fail_open.iter().any(|own| own == name)
+    }
+
+    /// The same entry for those of its hooks that `stays` accepts.
+    pub fn keeping(&self, stays: impl Fn(&str) -> bool) -> Entry {
+        let kept = |names: &[String]| names.iter().filter(|name| stays(name)).cloned().collect();
+        Entry { names: kept(&self.names), fail_open: kept(&self.fail_open), ..self.clone() }
+    }
+
+    /// The command without its answer for a missing program.
+    pub fn invocation(&self) -> Result<String> {
+        let mut words = vec![self.program.as_deref().unwrap_or("hookctl"), "run"];
+        words.extend(self.names.iter().map(String::as_str).chain(["--scope", self.scope.name()]));
+        words.extend(self.config.iter().flat_map(|folder| ["--config", folder]));
+        words.extend(self.template.iter().flat_map(|folder| ["--template", folder]));
+        let path = if self.program.is_none() { search_path() + " " } else { String::new() };
+        let fail_open = match self.fail_open.len() {
+            0 => String::new(),
+            count if count == self.names.len() => " --fail-open".to_owned(),
+            _ => format!(" --fail-open={}", self.fail_open.join(",")),
+        };
+        Ok(path + &shlex::try_join(words)? + &fail_open)
+    }
+
+    /// `guards` says whether its hooks are guards, and `timeout` is in seconds.
+    pub fn handler(&self, spec: &EntrySpec, guards: bool, timeout: u32) -> Result<Value> {
+        let is_closed = guards && self.fail_open.len() < self.names.len();
+        let command = self.invocation()? + &self.fallback(&spec.event, guards, is_closed);
+        let mut handler = json!({"type": "command", "command": command, "timeout": timeout});
+        if spec.is_async {
+            handler["async"] = true.into();
+        } else if is_closed && event::can_be_stopped(&spec.event) && spec.event != event::POST_TOOL_USE {
+            // After a tool call, the client sends the result whatever this says.
+            handler["onFailure"] = "block".into();
+        }
+        Ok(handler)
+    }
+
+    /// What answers where hookctl does not. Without it no prompt or tool call gets by, so the events that follow
+    /// those need no whole message.
+    fn fallback(&self, event: &str, guards: bool, is_closed: bool) -> String {
+        let (subject, mend) = match (&self.template, guards) {
+            (Some(_), _) => (self.names[0].as_str(), "Mend the template (see hookctl doctor), or install hookctl"),
+            (None, true) => ("hookctl", "Install it"),
+            (None, false) => (self.names[0].as_str(), "Install hookctl"),
+        };
+        let message = format!("{subject} could not run. {mend} (cargo install --path .)");
+        let verdict = match event {
+            _ if !is_closed => Verdict::notice(message + "."),
+            event::TOOL_BATCH | event::PRE_COMPACT if self.template.is_none() => return " || exit 2".to_owned(),
+            event::POST_TOOL_USE | event::PROMPT_EXPANSION if self.template.is_none() => {
+                Verdict::block("hookctl could not run")
+            }
+            _ if !event::can_be_stopped(event) => return String::new(),
+            _ => Verdict::block(format!("{message}, run hookctl disable-all, or use {START_WITHOUT_HOOKS}")),
+        };
+        // No shell's `echo` turns this escape into anything but valid JSON.
+        format!(" || echo '{}'", answer::render(verdict, event, None).replace('\'', r"\u0027"))
+    }
+}
+
+fn search_path() -> String {
+    format!("PATH={LINK_FOLDER}:$PATH")
+}
+
+/// What a hook may be called: it becomes a file name and a word of a command.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && text.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+}

@@ -1,0 +1,112 @@
+//! The folders and settings files of a client that starts in one project.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::names::{CONFIG_VARIABLE, FOLDER, PROJECT_VARIABLE};
+use crate::model::Scope;
+use crate::sys::folders::{self, from_variable};
+use crate::sys::git::Repository;
+use crate::sys::paths::{self, is_own, same_file};
+
+#[derive(Clone, Debug)]
+pub struct Places {
+    pub home: PathBuf,
+    /// The client's folder for the user.
+    pub config: PathBuf,
+    /// The folder that the client starts in.
+    pub project: PathBuf,
+    /// The folder of the settings that an organisation imposes.
+    pub managed: PathBuf,
+}
+
+impl Places {
+    /// For a command that the user runs in `project`.
+    pub fn discover(project: PathBuf) -> Result<Places> {
+        let places = Places::of_client(project)?;
+        Ok(Places { managed: from_variable("HOOKCTL_MANAGED_DIR").unwrap_or(places.managed), ..places })
+    }
+
+    /// For a running hook. It heeds only variables that the client lets no repository set.
+    pub fn of_hook(config: Option<PathBuf>) -> Result<Places> {
+        let places = Places::of_client(from_variable(PROJECT_VARIABLE).map_or_else(env::current_dir, Ok)?)?;
+        Ok(Places { config: config.unwrap_or(places.config), ..places })
+    }
+
+    fn of_client(project: PathBuf) -> Result<Places> {
+        let home = folders::home()?;
+        let config = from_variable(CONFIG_VARIABLE).map_or_else(|| home.join(FOLDER), |folder| project.join(folder));
+        let managed = match env::consts::OS {
+            "macos" => "/Library/Application Support/ClaudeCode",
+            "windows" => r"C:\Program Files\ClaudeCode",
+            _ => "/etc/claude-code",
+        };
+        Ok(Places { home, config, project, managed: managed.into() })
+    }
+
+    /// The settings file of `scope` in one of its [`Places::folders`].
+    pub fn settings_file(scope: Scope, folder: &Path) -> PathBuf {
+        folder.join(if scope == Scope::Local { "settings.local.json" } else { "settings.json" })
+    }
+
+    /// The folders whose settings file of this scope the client reads, the one that wins a conflict last.
+    pub fn folders(&self, scope: Scope) -> Vec<PathBuf> {
+        let here = self.project.join(FOLDER);
+        match scope {
+            Scope::User => vec![self.config.clone()],
+            Scope::Project if same_file(&here, &self.config) => Vec::new(),
+            Scope::Project => vec![here],
+            Scope::Local => [here].into_iter().chain(self.local_root().map(|root| root.join(FOLDER))).collect(),
+        }
+    }
+
+    /// The folder in which an entry of `scope` finds the options of `hook`. A local one may be at the git root.
+    pub fn folder_of(&self, scope: Scope, hook: &str) -> PathBuf {
+        if scope == Scope::Project {
+            return self.project.join(FOLDER);
+        }
+        let mut folders = self.folders(scope);
+        let last = folders.pop().unwrap_or_default();
+        folders.into_iter().find(|folder| scope.options_file(folder, hook).exists()).unwrap_or(last)
+    }
+
+    /// The folder that a new hook of this scope goes to.
+    pub fn target(&self, scope: Scope) -> Result<PathBuf> {
+        let in_home = scope == Scope::Project && same_file(&self.project, &self.home);
+        let folder = self.folders(scope).pop().filter(|_| !in_home);
+        folder.context("project scope makes no sense in your home folder; use --scope user, or -C PROJECT")
+    }
+
+    /// The git root, where it is another folder than the project's and the client reads local settings from it.
+    fn local_root(&self) -> Option<PathBuf> {
+        let root = Repository::around(&self.project)?.main_checkout().to_owned();
+        (root != self.project && !same_file(&root, &self.home) && is_own(&root)).then_some(root)
+    }
+
+    /// What relative paths start from, for a hook of the project whose settings are in `folder`.
+    pub fn base(&self, folder: &Path) -> PathBuf {
+        let from_git_root = folder != self.config && folder.parent() != Some(&self.project);
+        let repository = from_git_root.then(|| Repository::around(&self.project)).flatten();
+        repository.map_or_else(|| self.project.clone(), |repository| repository.root)
+    }
+
+    /// `text` as a path: `~` is the home folder, and a relative path starts from `base`.
+    pub fn expand(&self, text: &str, base: &Path) -> PathBuf {
+        paths::expand(text, base, &self.home)
+    }
+
+    /// Where the client keeps this project's conversations.
+    pub fn transcripts(&self) -> PathBuf {
+        let name = self.project.to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        self.config.join("projects").join(name)
+    }
+
+    /// The files and folders that decide which hooks run in `project`.
+    pub fn hook_settings(&self, project: &Path) -> Vec<PathBuf> {
+        let names = ["settings.json", "settings.local.json", "hookctl"];
+        let own = names.into_iter().flat_map(|name| [self.config.join(name), project.join(FOLDER).join(name)]);
+        own.chain([self.managed.clone()]).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! The hook files of the plugins that settings enable.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::places::Places;
+use super::source::{Origin, Source};
+use crate::store::{Document, Plan};
+use crate::sys::files;
+
+pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
+    let choices = settings.iter().filter_map(|source| source.setting("enabledPlugins")?.as_object()).flatten();
+    let enabled: BTreeMap<&str, bool> = choices.map(|(name, choice)| (name.as_str(), *choice != false)).collect();
+    if enabled.is_empty() {
+        return Vec::new();
+    }
+    let mut sources = Vec::new();
+    for origin in installed(places, |name| enabled.get(name) == Some(&true)) {
+        let Origin::Plugin { root, .. } = &origin else { continue };
+        let read = |path| Source::read(origin.clone(), path, &Plan::default());
+        sources.extend(hook_files(root).into_iter().filter_map(read));
+    }
+    sources
+}
+
+/// The installed plugins whose `name@marketplace` is wanted.
+pub fn installed(places: &Places, is_wanted: impl Fn(&str) -> bool) -> Vec<Origin> {
+    let registry = read_json(&places.config.join("plugins/installed_plugins.json"));
+    let wanted = registry["plugins"].as_object().into_iter().flatten().filter(|(name, _)| is_wanted(name));
+    wanted
+        .filter_map(|(name, installs)| Some(Origin::Plugin { name: name.clone(), root: root(installs, places)? }))
+        .collect()
+}
+
+/// A plugin may be installed once for the user and once for each project.
+fn root(installs: &Value, places: &Places) -> Option<PathBuf> {
+    let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
+    let for_project =
+        installs.iter().find(|it| it["projectPath"].as_str().is_some_and(|path| places.project.starts_with(path)));
+    for_project.or(installs.first())?["installPath"].as_str().map(PathBuf::from)
+}
+
+/// `hooks/hooks.json`, and what the plugin's manifest adds: further files, or hooks of its own.
+fn hook_files(root: &Path) -> Vec<PathBuf> {
+    let manifest = root.join(".claude-plugin/plugin.json");
+    let declared = read_json(&manifest)["hooks"].clone();
+    let mut paths = vec![root.join("hooks/hooks.json")];
+    if declared.is_object() && declared.get("hooks").is_none() {
+        paths.push(manifest);
+    }
+    for name in
+        declared.as_array().map_or(std::slice::from_ref(&declared), Vec::as_slice).iter().filter_map(Value::as_str)
+    {
+        let path: PathBuf = root.join(name).components().collect();
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+fn read_json(path: &Path) -> Value {
+    files::read(path, files::SIZE_LIMIT).map(|bytes| Document::parse(&bytes).value).unwrap_or_default()
+}

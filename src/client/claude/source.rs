@@ -1,0 +1,108 @@
+//! One file that the client takes hooks from.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::handler;
+use super::names::{PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE, PROJECT_VARIABLE};
+use super::parked::{self, Parked};
+use super::places::Places;
+use super::schema::{self, Fault};
+use crate::model::Scope;
+use crate::store::{Document, Plan};
+use crate::sys::files;
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Origin {
+    Own(Scope),
+    Managed,
+    Plugin { name: String, root: PathBuf },
+}
+
+impl Origin {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Origin::Own(scope) => scope.name(),
+            Origin::Managed => "managed",
+            Origin::Plugin { .. } => "plugin",
+        }
+    }
+}
+
+pub struct Source {
+    pub origin: Origin,
+    pub path: PathBuf,
+    pub document: Document,
+    pub faults: Vec<Fault>,
+    /// Whether the client applies this file at all.
+    pub loads: bool,
+    /// The hooks that `disable` took out of it.
+    pub parked: Vec<Parked>,
+    hook_count: OnceLock<usize>,
+}
+
+impl Source {
+    /// Reads `path` as it will be after `plan`. `None` if there is no such file.
+    pub fn read(origin: Origin, path: PathBuf, plan: &Plan) -> Option<Source> {
+        let read = |path: &Path| plan.planned(path).map_or_else(|| files::read_if_present(path), |it| Ok(it.clone()));
+        let notes = matches!(origin, Origin::Own(_)).then(|| read(&parked::file(&path)).ok()).flatten().flatten();
+        let document = match read(&path) {
+            Ok(None) if notes.is_none() => return None,
+            Ok(bytes) => Document::parse(&bytes.unwrap_or_default()),
+            Err(error) => {
+                let mut document = Document::parse(b"");
+                document.reject(&format!("cannot read the file: {}", error.root_cause()));
+                document
+            }
+        };
+        let faults = schema::faults(&document);
+        let loads = document.syntax_error.is_none() && !faults.iter().any(|fault| fault.drops_file);
+        let parked = notes.map(|notes| parked::read(&notes, &document.value)).unwrap_or_default();
+        Some(Source { origin, path, document, faults, loads, parked, hook_count: OnceLock::new() })
+    }
+
+    pub fn scope(&self) -> Option<Scope> {
+        if let Origin::Own(scope) = self.origin { Some(scope) } else { None }
+    }
+
+    /// Whether a repository may have brought it.
+    pub fn is_projects(&self) -> bool {
+        matches!(self.scope(), Some(Scope::Project | Scope::Local))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// In a file that cannot be parsed, as many as it seems to hold.
+    pub fn hook_count(&self) -> usize {
+        *self.hook_count.get_or_init(|| match self.document.syntax_error {
+            Some(_) => {
+                self.document.text.split_once("\"hooks\"").map_or(0, |(_, rest)| rest.matches("\"type\"").count())
+            }
+            None => handler::all(&self.document.value).len(),
+        })
+    }
+
+    /// The variables that the client sets for this file's hooks.
+    pub fn variables(&self, places: &Places) -> Vec<(String, String)> {
+        let mut folders = vec![(PROJECT_VARIABLE, places.project.clone())];
+        if let Origin::Plugin { name, root } = &self.origin {
+            let data = places.config.join("plugins/data").join(name.replace('@', "-"));
+            folders.extend([(PLUGIN_VARIABLE, root.clone()), (PLUGIN_DATA_VARIABLE, data)]);
+        }
+        folders.into_iter().map(|(name, folder)| (name.to_owned(), folder.to_string_lossy().into())).collect()
+    }
+
+    /// A word of a command in exec form. Those variables, in braces, are all that the client expands there.
+    pub fn expand(&self, word: &str, places: &Places) -> String {
+        self.variables(places)
+            .iter()
+            .fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
+    }
+
+    /// A top-level setting that the client applies.
+    pub fn setting(&self, key: &str) -> Option<&serde_json::Value> {
+        self.document.value.get(key).filter(|_| self.loads)
+    }
+}

@@ -1,0 +1,145 @@
+//! Every file that the client takes hooks from in one folder, and the hooks in them.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::entry::Entry;
+use super::handler::{self, Handler};
+use super::places::Places;
+use super::plugins;
+use super::source::{Origin, Source};
+use super::switch::{self, Off};
+use crate::model::Scope;
+use crate::store::Plan;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum State {
+    Active,
+    /// By `hookctl disable`.
+    Disabled,
+    /// By `disableAllHooks` or a policy.
+    SwitchedOff,
+    /// The client drops the entry, or its file.
+    Ignored,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            State::Active => "active",
+            State::Disabled => "disabled",
+            State::SwitchedOff => "switched-off",
+            State::Ignored => "ignored",
+        }
+    }
+}
+
+/// An entry that several of hookctl's hooks share counts once for each of them.
+#[derive(Clone)]
+pub struct Hook<'a> {
+    /// Follows from what the hook is, not from where it stands, so it survives edits around it.
+    pub id: String,
+    pub source: &'a Source,
+    pub handler: Handler<'a>,
+    pub state: State,
+    /// For hookctl's own, the hook's name and its entry.
+    pub own: Option<(String, Entry)>,
+}
+
+impl Hook<'_> {
+    pub fn name(&self) -> Option<&str> {
+        self.own.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    pub fn entry(&self) -> Option<&Entry> {
+        self.own.as_ref().map(|(_, entry)| entry)
+    }
+
+    /// The client refuses to start a command that names a plugin's folder and belongs to no plugin.
+    pub fn lacks_its_plugin(&self) -> bool {
+        self.handler.action().contains("${CLAUDE_PLUGIN_ROOT}") && !matches!(self.source.origin, Origin::Plugin { .. })
+    }
+}
+
+/// Settings files from the weakest to the strongest, then the files of enabled plugins.
+pub struct Sources(pub Vec<Source>);
+
+impl Sources {
+    pub fn read(places: &Places) -> Sources {
+        Sources::after(&Plan::default(), places)
+    }
+
+    pub fn after(plan: &Plan, places: &Places) -> Sources {
+        let own = Scope::ALL.into_iter().flat_map(|scope| {
+            places
+                .folders(scope)
+                .into_iter()
+                .map(move |folder| (Origin::Own(scope), Places::settings_file(scope, &folder)))
+        });
+        let managed = managed_files(&places.managed).into_iter().map(|path| (Origin::Managed, path));
+        let mut sources: Vec<Source> =
+            own.chain(managed).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
+        sources.extend(plugins::sources(&sources, places));
+        Sources(sources)
+    }
+
+    pub fn hooks(&self) -> Vec<Hook<'_>> {
+        let mut hooks = Vec::new();
+        for source in &self.0 {
+            let switched_off = switch::off_for(&self.0, &source.origin).is_some();
+            let live = handler::all(&source.document.value).into_iter().map(|handler| match () {
+                () if !source.loads || !handler.loads => (handler, State::Ignored),
+                () if switched_off => (handler, State::SwitchedOff),
+                () => (handler, State::Active),
+            });
+            for (handler, state) in live.chain(source.parked.iter().map(|parked| (parked.handler(), State::Disabled))) {
+                let hook = |what: &[&str], own| {
+                    let identity = [&[source.origin.name(), handler.event], what].concat().join("\n");
+                    let id = format!("{:08x}", crc32fast::hash(identity.trim_end_matches('\n').as_bytes()));
+                    Hook { id, source, handler: handler.clone(), state, own }
+                };
+                match Entry::of(&handler) {
+                    Some(entry) => {
+                        hooks.extend(entry.names.iter().map(|it| hook(&[it], Some((it.clone(), entry.clone())))))
+                    }
+                    None => hooks.push(hook(&[handler.matcher, &handler.action(), handler.text("if")], None)),
+                }
+            }
+        }
+        number_twins(&mut hooks);
+        hooks
+    }
+
+    /// Why the user's own hooks do not run, if they do not.
+    pub fn off(&self) -> Option<Off<'_>> {
+        switch::off_for(&self.0, &Origin::Own(Scope::User))
+    }
+
+    /// The variables that the chosen settings give to hooks, the strongest last.
+    pub fn environment(&self, chosen: impl Fn(&Source) -> bool) -> Vec<(String, String)> {
+        let settings = self.0.iter().filter(|source| !matches!(source.origin, Origin::Plugin { .. }) && chosen(source));
+        let variables = settings.filter_map(|source| source.setting("env")?.as_object()).flatten();
+        let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        variables.map(|(name, value)| (name.clone(), text(value))).collect()
+    }
+}
+
+/// Hooks with one ID are numbered by their file and their fields, so that disabling one does not give its ID to another.
+fn number_twins(hooks: &mut [Hook]) {
+    let mut by_id: HashMap<String, Vec<&mut Hook>> = HashMap::new();
+    hooks.iter_mut().for_each(|hook| by_id.entry(hook.id.clone()).or_default().push(hook));
+    for mut twins in by_id.into_values().filter(|twins| twins.len() > 1) {
+        twins.sort_by_cached_key(|hook| (hook.source.path.clone(), handler::meaning(hook.handler.value)));
+        (2..).zip(&mut twins[1..]).for_each(|(number, hook)| hook.id += &format!("-{number}"));
+    }
+}
+
+fn managed_files(folder: &Path) -> Vec<PathBuf> {
+    let parts =
+        fs::read_dir(folder.join("managed-settings.d")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = parts.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+    files.sort();
+    files.insert(0, folder.join("managed-settings.json"));
+    files
+}

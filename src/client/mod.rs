@@ -1,0 +1,13 @@
+//! All that hookctl knows of a client. Code outside this folder names none of its tools, files or variables.
+
+mod claude;
+
+pub use claude::entry::{self, Entry};
+pub use claude::names::{self, CLIENT_VERSION, CONTEXT_CAP, START_WITHOUT_HOOKS};
+pub use claude::places::Places;
+pub use claude::source::{Origin, Source};
+pub use claude::sources::{Hook, Sources, State};
+pub use claude::{
+    answer, attachments, event, handler, keys, matcher, parked, payload, rehearsal, reply, sample, schema, switch,
+    trust, version,
+};

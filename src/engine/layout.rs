@@ -1,0 +1,68 @@
+//! Which entries a set of hooks needs. The built-in guards of a scope share one an event.
+//!
+//! Any other hook has its own: the client's cap on context is for each entry, and a slow one must not hold up a guard.
+
+use anyhow::Result;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use crate::client::{Entry, matcher};
+use crate::hooks::{Template, catalog};
+use crate::model::manifest::EntrySpec;
+use crate::model::{Options, Scope};
+
+/// A handler, and where it belongs.
+pub struct Wanted {
+    pub spec: EntrySpec,
+    pub handler: Value,
+}
+
+pub fn is_shared(template: &Template) -> bool {
+    template.manifest.guard && !template.is_own()
+}
+
+/// Whether `entry` runs built-in guards, and nothing else.
+pub fn is_of_guards(entry: &Entry) -> bool {
+    entry.template.is_none() && entry.names.iter().all(|it| Template::built_in(it).is_ok_and(|it| is_shared(&it)))
+}
+
+/// For a hook that shares no entry.
+pub fn alone(template: &Template, entry: &Entry, options: &Options) -> Result<Vec<Wanted>> {
+    let manifest = &template.manifest;
+    let wanted = |spec: &EntrySpec| {
+        Ok(Wanted { handler: entry.handler(spec, manifest.guard, manifest.timeout)?, spec: spec.clone() })
+    };
+    manifest.entries.iter().filter(|spec| options.want(spec)).map(wanted).collect()
+}
+
+/// For the built-ins that `entry` names. On each event it names those that handle it.
+pub fn shared(entry: &Entry) -> Result<Vec<Wanted>> {
+    let templates: Vec<Template> =
+        catalog::names().filter(|it| entry.has(it)).map(Template::built_in).collect::<Result<_>>()?;
+    let mut by_event: IndexMap<&str, Vec<(&Template, &EntrySpec)>> = IndexMap::new();
+    for template in &templates {
+        template
+            .manifest
+            .entries
+            .iter()
+            .for_each(|spec| by_event.entry(&spec.event).or_default().push((template, spec)));
+    }
+    let wanted = |members: Vec<(&Template, &EntrySpec)>| {
+        let names: Vec<String> = members.iter().map(|(template, _)| template.name.clone()).collect();
+        let fail_open = names.iter().filter(|name| entry.fails_open(name)).cloned().collect();
+        let matcher = matcher::union(members.iter().map(|(_, spec)| spec.matcher.as_str()));
+        let (manifest, spec) = (&members[0].0.manifest, EntrySpec { matcher, ..members[0].1.clone() });
+        let handler = Entry { names, fail_open, ..entry.clone() }.handler(&spec, manifest.guard, manifest.timeout)?;
+        Ok(Wanted { spec, handler })
+    };
+    by_event.into_values().map(wanted).collect()
+}
+
+/// One entry, in the current form, for all the guards of `entries`. Where they disagree, a guard fails closed.
+pub fn joined(entries: &[Entry], scope: Scope) -> Entry {
+    let names: IndexSet<&String> =
+        entries.iter().filter(|entry| is_of_guards(entry)).flat_map(|entry| &entry.names).collect();
+    let fails_open = |name: &&String| entries.iter().all(|entry| !entry.has(name) || entry.fails_open(name));
+    let fail_open = names.iter().copied().filter(fails_open).cloned().collect();
+    Entry { fail_open, ..Entry::new(names.into_iter().cloned().collect(), scope) }
+}

@@ -1,0 +1,5 @@
+//! Loads the hooks of an entry once, runs them on an event, and merges their verdicts.
+
+pub mod layout;
+pub mod record;
+pub mod run;

@@ -1,0 +1,176 @@
+//! What a hook is told.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+pub struct Input {
+    /// The client's name for the event, which manifests and the record use.
+    pub name: String,
+    pub session: Session,
+    pub event: Event,
+}
+
+#[derive(Default)]
+pub struct Session {
+    pub id: String,
+    /// Empty outside a subagent.
+    pub agent: String,
+    pub transcript: PathBuf,
+    /// Follows the model's `cd`.
+    pub cwd: PathBuf,
+    /// Made up by `hookctl test` or the probe, so that nothing of it should be kept.
+    pub is_rehearsal: bool,
+}
+
+pub enum Event {
+    SessionStart,
+    Prompt(Prompt),
+    BeforeTool(Tool),
+    AfterTool(Tool, ToolResult),
+    ToolFailed(Tool, String),
+    /// The results of a round of tool calls are about to be sent.
+    AfterTools,
+    /// The client needs the user, and says this.
+    Waiting(String),
+    Done,
+    Other,
+}
+
+pub struct Prompt {
+    pub text: String,
+    pub kind: PromptKind,
+}
+
+#[derive(PartialEq)]
+pub enum PromptKind {
+    Typed,
+    /// Typed, and kept in the conversation even if it is blocked.
+    Goal,
+    /// Instructions for a summary. They too are kept if they are blocked.
+    Compaction,
+    /// A custom command or a skill, about to be expanded.
+    Command {
+        name: String,
+        arguments: String,
+    },
+    /// The client's own report on this background task.
+    TaskNotice(String),
+}
+
+impl Event {
+    /// Empty on any event but a prompt.
+    pub fn prompt(&self) -> &str {
+        if let Event::Prompt(prompt) = self { &prompt.text } else { "" }
+    }
+
+    pub fn is_task_notice(&self) -> bool {
+        matches!(self, Event::Prompt(Prompt { kind: PromptKind::TaskNotice(_), .. }))
+    }
+
+    pub fn tool(&self) -> Option<&Tool> {
+        match self {
+            Event::BeforeTool(tool) | Event::AfterTool(tool, _) | Event::ToolFailed(tool, _) => Some(tool),
+            _ => None,
+        }
+    }
+}
+
+pub struct Tool {
+    /// As the client shows it to the user.
+    pub name: String,
+    pub call: ToolCall,
+    /// As the model wrote them.
+    pub arguments: Value,
+}
+
+/// Paths are as the model wrote them, and may be relative.
+pub enum ToolCall {
+    Shell {
+        line: String,
+    },
+    /// `first` counts lines from 0.
+    Read {
+        path: String,
+        first: usize,
+        limit: Option<usize>,
+    },
+    Search {
+        path: Option<String>,
+    },
+    Write {
+        path: String,
+        content: String,
+    },
+    Edit {
+        path: String,
+        replacements: Vec<Replacement>,
+    },
+    EditNotebook {
+        path: String,
+    },
+    Fetch {
+        url: String,
+    },
+    Skill {
+        name: String,
+        arguments: String,
+    },
+    Agent {
+        name: String,
+    },
+    /// Any other that is known to change no file.
+    Harmless,
+    Other,
+}
+
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub everywhere: bool,
+}
+
+impl ToolCall {
+    /// The file that it changes.
+    pub fn changed_path(&self) -> Option<&str> {
+        match self {
+            ToolCall::Write { path, .. } | ToolCall::Edit { path, .. } | ToolCall::EditNotebook { path } => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The file or folder that it reads or changes.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            ToolCall::Read { path, .. } => Some(path),
+            ToolCall::Search { path } => path.as_deref(),
+            _ => self.changed_path(),
+        }
+    }
+
+    pub fn may_change_files(&self) -> bool {
+        self.changed_path().is_some() || matches!(self, ToolCall::Shell { .. } | ToolCall::Other)
+    }
+}
+
+pub struct ToolResult {
+    /// All in it that the model may read.
+    pub texts: Vec<Text>,
+    /// What an edited file held before.
+    pub original: Option<String>,
+    /// The rest of it, which only the client's own code reads.
+    pub shape: Value,
+}
+
+pub struct Text {
+    /// Says what the text is, as in `password: `, where it is a member of free-form data; otherwise empty.
+    pub label: String,
+    pub text: String,
+}
+
+impl Text {
+    pub fn labelled(&self) -> Cow<'_, str> {
+        if self.label.is_empty() { Cow::from(&self.text) } else { Cow::from(self.label.clone() + &self.text) }
+    }
+}

@@ -1,0 +1,13 @@
+//! What hooks are made of, see and say, in terms that belong to no client.
+
+mod event;
+pub mod manifest;
+pub mod options;
+mod scope;
+mod verdict;
+
+pub use event::{Event, Input, Prompt, PromptKind, Replacement, Session, Text, Tool, ToolCall, ToolResult};
+pub use manifest::Manifest;
+pub use options::Options;
+pub use scope::Scope;
+pub use verdict::{Decision, Rewrite, Verdict};

@@ -1,0 +1,12 @@
+//! What the user wants, as a plan: nothing here prints or asks.
+
+pub mod approval;
+mod entries;
+pub mod fix;
+pub mod install;
+mod options;
+pub mod remove;
+pub mod request;
+pub mod select;
+pub mod switch;
+pub mod target;

@@ -1,0 +1,13 @@
+//! The one road by which files are written: a plan, edits that keep every other byte, and a record for `undo`.
+
+pub mod commit;
+pub mod disk;
+pub mod document;
+pub mod edit;
+pub mod history;
+pub mod option_file;
+pub mod plan;
+mod splice;
+
+pub use document::Document;
+pub use plan::Plan;

@@ -1,0 +1,60 @@
+//! JSON as JavaScript reads it.
+
+use std::borrow::Cow;
+
+use json_patch::jsonptr::{Pointer, PointerBuf, Token};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Bytes that are not text, and lone surrogates, are read as U+FFFD.
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(bytes)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(bytes))))
+}
+
+/// `text` with each escaped lone surrogate written as `\ufffd`, which is as long.
+///
+/// JavaScript writes and accepts them, where it cut an emoji in half; Rust's parsers refuse them.
+pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut result = Cow::Borrowed(text);
+    let mut next = 0;
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match unit_at(at) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => next = at + 12,
+            Some(0xD800..=0xDFFF) => result.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+    }
+    result
+}
+
+pub fn child<'a>(parent: &Pointer, token: impl Into<Token<'a>>) -> PointerBuf {
+    parent.with_trailing_token(token)
+}
+
+/// A value's type, as a message names it.
+pub fn type_name(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Array(_) => "an array",
+        Value::Object(_) => "an object",
+    }
+}
+
+/// Null, `[]` or `{}`.
+pub fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
+    }
+}

@@ -1,0 +1,14 @@
+//! The machine, and plain formats: nothing here knows of hooks or of a client.
+
+pub mod files;
+pub mod folders;
+pub mod git;
+pub mod gitignore;
+pub mod json;
+pub mod notes;
+pub mod path_list;
+pub mod paths;
+pub mod process;
+pub mod program;
+pub mod suggest;
+pub mod wildcard;

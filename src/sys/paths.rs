@@ -1,0 +1,91 @@
+//! Where a path leads, and how it is written down.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// As in Linux.
+const MAX_LINKS: usize = 40;
+
+/// `text` as a path: `~` is `home`, and a relative path starts from `base`.
+pub fn expand(text: &str, base: &Path, home: &Path) -> PathBuf {
+    match Path::new(text).strip_prefix("~") {
+        Ok(rest) => home.join(rest).components().collect(),
+        Err(_) => base.join(text).components().collect(),
+    }
+}
+
+/// `path` with its links followed, if it exists.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The file that the system would reach by `path`, which need not exist; `None` in a loop of links.
+///
+/// Deleting or moving does not follow a link in last place. `look_up` hears of each step, and can end the search.
+pub fn resolve<E>(
+    path: &Path,
+    follows_last: bool,
+    mut look_up: impl FnMut(&Path) -> Result<(), E>,
+) -> Result<Option<PathBuf>, E> {
+    let mut pending = path.to_owned();
+    'restart: for _ in 0..MAX_LINKS {
+        let mut real = PathBuf::new();
+        let mut rest = pending.components();
+        while let Some(component) = rest.next() {
+            look_up(&real)?;
+            // Where the start is not known, neither is its parent.
+            if component == Component::ParentDir && real.has_root() {
+                real.pop();
+                continue;
+            }
+            real.push(component);
+            let is_last = rest.clone().next().is_none();
+            // These lead to this process's own streams.
+            let is_stream = real.starts_with("/dev") && !real.starts_with("/dev/shm");
+            if real.is_absolute()
+                && !is_stream
+                && (follows_last || !is_last)
+                && let Ok(target) = real.read_link()
+            {
+                real.pop();
+                pending = real.join(target).components().chain(rest).collect();
+                continue 'restart;
+            }
+        }
+        return Ok(Some(dunce::simplified(&real).to_owned()));
+    }
+    Ok(None)
+}
+
+pub fn same_file(one: &Path, other: &Path) -> bool {
+    one == other || real(one) == real(other)
+}
+
+/// A path as a command or an option holds it. Git Bash eats backslashes, and Windows takes slashes too.
+pub fn as_text(path: &Path) -> Result<String> {
+    let text =
+        path.to_str().with_context(|| format!("{} is not valid Unicode, so JSON cannot hold it", path.display()))?;
+    Ok(if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() })
+}
+
+/// Whether the user owns `path` itself: of a link, not its target.
+#[cfg(unix)]
+pub fn is_own(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path.symlink_metadata().is_ok_and(|metadata| metadata.uid() == rustix::process::geteuid().as_raw())
+}
+
+/// Not known on this system.
+#[cfg(not(unix))]
+pub fn is_own(_: &Path) -> bool {
+    false
+}
+
+/// The permission bits of a file, on systems that have them.
+pub fn mode_of(path: &Path) -> Option<u32> {
+    #[cfg(unix)]
+    return path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o7777);
+    #[cfg(not(unix))]
+    return path.exists().then_some(0o755);
+}
