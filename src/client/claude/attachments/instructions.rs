@@ -86,26 +86,23 @@ fn with_imports(mut pending: Vec<PathBuf>, places: &Places) -> Vec<Attachment> {
     loaded
 }
 
-/// `@path` outside code spans, fences and comments. One in doubt counts.
+/// `@path` outside code spans and fences. One in doubt counts.
 fn imports(markdown: &str) -> BTreeSet<String> {
-    let (mut paths, mut fence) = (BTreeSet::new(), None);
-    for line in markdown.lines().map(str::trim_start).filter(|line| !line.starts_with("<!--") || !line.ends_with("-->"))
-    {
-        let mark = ["```", "~~~"]
-            .into_iter()
-            .find(|mark| line.starts_with(mark) && !line.trim_start_matches(['`', '~']).contains(mark));
-        fence = if fence == mark { None } else { fence.or(mark) };
-        let has_spans = line.matches('`').count() % 2 == 0;
-        for prose in line
-            .split('`')
-            .step_by(if has_spans { 2 } else { 1 })
-            .filter(|prose| fence.is_none() && prose.contains('@'))
-        {
-            let prose = prose.replace("\\ ", "\0");
-            for target in prose
-                .split_whitespace()
-                .filter_map(|word| word.trim_start_matches(['*', '_', '[', '>']).strip_prefix('@'))
-            {
+    let (mut paths, mut fence) = (BTreeSet::new(), None::<&str>);
+    for line in markdown.lines().map(str::trim) {
+        let rest = line.trim_start_matches(['`', '~']);
+        let mark = Some(&line[..line.len() - rest.len()]).filter(|mark| mark.len() >= 3 && !rest.contains('`'));
+        fence = match fence {
+            Some(open) if rest.is_empty() && line.starts_with(open) => None,
+            _ => fence.or(mark),
+        };
+        if fence.is_some() || !line.contains('@') || line.starts_with("<!--") && line.ends_with("-->") {
+            continue;
+        }
+        let has_spans = line.matches('`').count() % 2 == 0 && !line.contains("``");
+        for prose in line.split('`').step_by(if has_spans { 2 } else { 1 }).map(|prose| prose.replace("\\ ", "\0")) {
+            let words = prose.split_whitespace().filter_map(|word| word.split_once('@'));
+            for (_, target) in words.filter(|(before, _)| !before.ends_with(char::is_alphanumeric)) {
                 let path = target.split(['#', ']']).next().unwrap_or_default().replace('\0', " ");
                 paths.insert(path.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_owned());
                 paths.insert(path);
