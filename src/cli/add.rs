@@ -122,7 +122,7 @@ fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
             let folders =
                 Scope::ALL.into_iter().flat_map(|scope| places.folders(scope).into_iter().map(move |it| (scope, it)));
             folders
-                .map(|(scope, folder)| scope.options_file(&folder, &request.template.name))
+                .map(|(scope, folder)| Places::options_file(scope, &folder, &request.template.name))
                 .any(|path| options::file_has(&path, key))
         };
         if !requests.iter().any(in_file) {

@@ -107,11 +107,8 @@ fn print(rows: &[Row], exam: &Exam) {
         return;
     }
     let fixable = rows.iter().filter(|row| row.fixable).count();
-    let offer = if fixable > 0 {
-        format!(" `{}` mends {fixable}.", program::writing_command("doctor --fix"))
-    } else {
-        String::new()
-    };
+    let offer =
+        if fixable > 0 { format!(" `{}` mends {fixable}.", program::command("doctor --fix")) } else { String::new() };
     ui::say(&format!(
         "{}, {}.{offer} `hookctl doctor --explain CHECK` says more.",
         ui::count(errors, "error"),

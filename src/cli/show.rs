@@ -46,7 +46,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
             hook.source.path.display()
         ));
         let Some(scope) = hook.source.scope() else { continue };
-        let path = scope.options_file(hook.source.folder(), &template.name);
+        let path = Places::options_file(scope, hook.source.folder(), &template.name);
         ui::say(&format!("Options ({}):", path.display()));
         match Options::read(&template.manifest, &path) {
             Ok(options) if options.all().is_empty() => ui::say("  none set"),

@@ -10,6 +10,7 @@ use crate::client::matcher::TOOLS;
 use crate::client::rehearsal::{self, Run};
 use crate::client::reply::Outcome;
 use crate::client::{CONTEXT_CAP, Hook, Places, Sources, State, event, sample, trust};
+use crate::doctor::Exam;
 use crate::ops::{approval, select};
 use crate::sys::{files, json, suggest};
 use crate::ui::{self, ask, table};
@@ -84,8 +85,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
 
 /// Until a folder is trusted, the client runs nothing of it and ignores its variables. This asks first instead.
 fn allowed_variables(hooks: &[&Hook], sources: &Sources, yes: bool, places: &Places) -> Result<Vec<(String, String)>> {
-    let foreign =
-        Vec::from_iter(hooks.iter().filter(|it| it.handler.command().is_some() && approval::is_somebody_elses(it)));
+    let foreign = approval::somebody_elses(hooks, &Exam::new(sources, places));
     let (all, own) = (sources.environment(|_| true), sources.environment(|source| !source.is_projects()));
     if yes || foreign.is_empty() && all == own || trust::is_trusted(places) {
         return Ok(all);
@@ -96,7 +96,7 @@ fn allowed_variables(hooks: &[&Hook], sources: &Sources, yes: bool, places: &Pla
         );
         return Ok(own);
     }
-    ui::aside("Claude Code does not trust this folder yet, and these commands came with it:");
+    ui::aside("Claude Code does not trust this folder yet, and these hooks may run code that came with it:");
     foreign.iter().for_each(|hook| ui::aside(&format!("  {}", ui::masked(&hook.handler.action()))));
     ensure!(ask::is_possible(), "nothing was run: there is no terminal to confirm on; read them, and pass --yes");
     ensure!(ask::confirm("Run them?", false)?, "nothing was run");

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::finding::{Finding, Place, Severity};
-use crate::sys::files;
+use crate::sys::{files, program};
 use crate::ui::masking::MaskedText;
 use crate::ui::{self, BOLD, CYAN, RED, YELLOW, printable};
 
@@ -68,8 +68,8 @@ pub fn rows(findings: &[Finding]) -> Vec<Row> {
 
 impl Row {
     fn new(finding: &Finding, path: &Path, line: usize, excerpt: String) -> Row {
-        let [problem, consequence, advice] =
-            [&finding.problem, &finding.consequence, &finding.advice].map(|text| ui::masked(text));
+        let [problem, consequence, advice] = [&finding.problem, &finding.consequence, &finding.advice]
+            .map(|text| program::with_commands(&ui::masked(text)));
         Row {
             check: finding.check,
             severity: finding.severity,
@@ -102,7 +102,8 @@ impl Row {
         if !self.excerpt.is_empty() {
             let _ = writeln!(output, "{CYAN}{line} |{CYAN:#} {}", printable(&self.excerpt));
         }
-        let automatic = if self.fixable { " (`hookctl doctor --fix` does it)" } else { "" };
+        let automatic =
+            if self.fixable { format!(" (`{}` does it)", program::command("doctor --fix")) } else { String::new() };
         let _ = writeln!(output, "{CYAN}{gutter} ={CYAN:#} so {}", printable(&self.consequence));
         let _ = writeln!(output, "{CYAN}{gutter} ={CYAN:#} fix: {}{automatic}\n", printable(&self.advice));
     }

@@ -100,6 +100,10 @@ impl Call {
             let Code::Privacy(kind) = template.code else { continue };
             match self.setup(template, &places).and_then(|setup| Guard::load(kind, setup)) {
                 Ok(guard) => guards.push(guard),
+                // One that fails open says so with each prompt, and not again with each tool call.
+                Err(_) if self.entry.fails_open(kind.name) && input.name != event::PROMPT_SUBMIT => {
+                    self.finish_as(kind.name, Ok(Verdict::pass()), "error");
+                }
                 Err(error) => self.finish(kind.name, Err(error)),
             }
         }
@@ -134,7 +138,7 @@ impl Call {
     fn setup(&self, template: &Template, places: &Places) -> Result<Setup> {
         let folder = places.folder_of(self.entry.scope, &template.name);
         // Defaults would silently stand in for the options that went with it.
-        let mend = || program::writing_command(&format!("add {}", template.name));
+        let mend = || program::command(&format!("add {}", template.name));
         ensure!(self.entry.config.is_none() || folder.is_dir(), "{} is gone; run `{}`", folder.display(), mend());
         template.setup(self.entry.scope, &folder, places)
     }

@@ -61,7 +61,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn read(name: &str, manifest: &Manifest, scope: Scope, folder: &Path, places: &Places) -> Result<Setup> {
-        let options = Options::read(manifest, &scope.options_file(folder, name))?;
+        let options = Options::read(manifest, &Places::options_file(scope, folder, name))?;
         Ok(Setup { scope, options, places: places.clone(), folder: folder.to_owned() })
     }
 
@@ -91,6 +91,6 @@ impl Setup {
         let quoted =
             |word: &str| if is_plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) };
         let words: Vec<String> = words.chain(flags.iter().map(String::as_str)).map(quoted).collect();
-        program::writing_command(&words.join(" "))
+        program::command(&words.join(" "))
     }
 }

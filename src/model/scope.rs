@@ -1,7 +1,6 @@
 //! Whom a hook is installed for.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -29,11 +28,6 @@ impl Scope {
 
     pub fn from_name(name: &str) -> Option<Scope> {
         Scope::ALL.into_iter().find(|scope| scope.name() == name)
-    }
-
-    /// The options of `hook`, where `folder` holds this scope's settings.
-    pub fn options_file(self, folder: &Path, hook: &str) -> PathBuf {
-        folder.join("hookctl").join(format!("{hook}{}.toml", if self == Scope::Local { ".local" } else { "" }))
     }
 }
 

@@ -57,10 +57,9 @@ fn is_alone(handler: &Handler, document: &Document) -> bool {
 
 /// The group's matcher changes too, unless other hooks depend on it.
 fn rewrite(old: &Handler, wanted: &Wanted, document: &Document) -> Vec<PatchOperation> {
-    let field = |field: &str| match (old.value.get(field), wanted.handler.get(field)) {
-        (old_value, Some(new)) if old_value != Some(new) => Some(edit::add(child(&old.pointer, field), new.clone())),
-        (Some(_), None) => Some(edit::remove(child(&old.pointer, field))),
-        _ => None,
+    let field = |field: &str| match wanted.handler.get(field) {
+        Some(new) => edit::add(child(&old.pointer, field), new.clone()),
+        None => edit::remove(child(&old.pointer, field)),
     };
     let group =
         old.group.as_ref().filter(|_| !matcher::same(old.matcher, &wanted.spec.matcher) && is_alone(old, document));
@@ -68,7 +67,7 @@ fn rewrite(old: &Handler, wanted: &Wanted, document: &Document) -> Vec<PatchOper
         "" => edit::remove(child(group, "matcher")),
         names => edit::add(child(group, "matcher"), names),
     });
-    entry::FIELDS.into_iter().filter_map(field).chain(matcher).collect()
+    entry::differences(old.value, &wanted.handler).map(field).chain(matcher).collect()
 }
 
 /// Takes `hooks`, all live and of one file, out of the entries that they share.

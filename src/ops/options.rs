@@ -18,7 +18,7 @@ use crate::sys::paths;
 /// Returns the hook as it will be set up.
 pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &mut Plan) -> Result<Setup> {
     let manifest = &request.template.manifest;
-    let path = target.scope.options_file(&target.folder, &request.template.name);
+    let path = Places::options_file(target.scope, &target.folder, &request.template.name);
     let mut setup = Setup {
         scope: target.scope,
         options: Options::default(),
@@ -33,6 +33,8 @@ pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &
         plan.notes.extend(keep_secret_out(assignment, &request.template.name)?);
     }
     let file = plan.file(&path)?;
+    // After `!` in the client, the diff goes to the model.
+    file.is_confidential = privacy::is_guard(&request.template.name);
     if !set.is_empty() || !request.unset.is_empty() {
         file.after =
             option_file::edit(manifest, &path, file.after.as_deref().unwrap_or_default(), &set, &request.unset)?;

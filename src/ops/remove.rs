@@ -8,7 +8,7 @@ use json_patch::jsonptr::Pointer;
 
 use super::entries;
 use crate::client::names::LOCAL_FILES;
-use crate::client::{Entry, Hook, State, handler, parked};
+use crate::client::{Entry, Hook, Places, State, handler, parked};
 use crate::engine::layout;
 use crate::model::Scope;
 use crate::store::{Plan, edit, history};
@@ -30,7 +30,7 @@ pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     }
     history::prefer_earlier_bytes(plan, settings)?;
     for name in hooks.iter().filter_map(|hook| hook.name()).collect::<BTreeSet<_>>() {
-        remove_options(plan, &scope.options_file(source.folder(), name));
+        remove_options(plan, &Places::options_file(scope, source.folder(), name));
     }
     Ok(())
 }

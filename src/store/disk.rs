@@ -46,17 +46,21 @@ impl Staged<'_> {
 }
 
 fn replace(path: &Path, staged: Option<NamedTempFile>) -> io::Result<()> {
-    let Some(staged) = staged else { return delete(path) };
-    match staged.persist(path) {
-        Ok(_) => Ok(()),
+    let done = match staged {
+        Some(staged) => staged.persist(path).map(drop).map_err(|failure| (failure.error, Some(failure.file))),
+        None => delete(path).map_err(|error| (error, None)),
+    };
+    match done {
         // A file that is mounted by itself, as in a container, can only be written in place.
-        Err(failure) if failure.error.kind() == ErrorKind::ResourceBusy => {
-            let (bytes, mut file) = (fs::read(failure.file.path())?, File::options().write(true).open(path)?);
+        Err((error, staged)) if error.kind() == ErrorKind::ResourceBusy => {
+            let empty: &[u8] = if path.extension().is_some_and(|it| it == "json") { b"{}\n" } else { b"" };
+            let bytes = staged.map_or(Ok(empty.to_vec()), |staged| fs::read(staged.path()))?;
+            let mut file = File::options().write(true).open(path)?;
             file.write_all(&bytes)?;
             file.set_len(bytes.len() as u64)?;
             file.sync_all()
         }
-        Err(failure) => Err(failure.error),
+        other => other.map_err(|(error, _)| error),
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Change {
     /// The permission bits to set; otherwise they stay.
     pub mode: Option<u32>,
     pub role: Role,
+    /// Its other lines are secret too, so the diff shows only those that change.
+    pub is_confidential: bool,
 }
 
 #[derive(Default, Debug)]
@@ -56,7 +58,14 @@ impl Plan {
         let index = self.files.iter().position(|file| file.path == path).unwrap_or(self.files.len());
         if index == self.files.len() {
             let before = files::read_if_present(&path)?;
-            self.files.push(Change { path, after: before.clone(), before, mode: None, role: Role::Shown });
+            self.files.push(Change {
+                path,
+                after: before.clone(),
+                before,
+                mode: None,
+                role: Role::Shown,
+                is_confidential: false,
+            });
         }
         Ok(&mut self.files[index])
     }

@@ -58,6 +58,9 @@ fn surprise(text: &str, project: &Path, home: &Path) -> Option<String> {
             "`{text}` starts at the project's root, as in .gitignore; for the disk's, write `/{text}`"
         ));
     }
+    if text.strip_prefix('.').is_some_and(|it| it.chars().all(char::is_alphanumeric)) && !project.join(text).exists() {
+        return Some(format!("`{text}` is read as a file's whole name; for an ending, write `*{text}`."));
+    }
     (text.contains(' ') && !project.join(text.trim_start_matches('/')).exists())
         .then(|| format!("`{text}` is read as one name with spaces; put commas between several."))
 }
@@ -152,7 +155,9 @@ fn as_glob(text: &str) -> Result<String> {
         || text.starts_with(".*/") && text.len() > 3
         || has_any_text && text.contains("\\.")
         || ["/.+", "\\d+", "\\w+", "\\d{", "(?"].iter().any(|sign| text.contains(sign));
-    Ok(groups_as_braces(&if is_regex { regex_as_glob(&text)? } else { with_forward_slashes(&text) }))
+    let glob = if is_regex { regex_as_glob(&text)? } else { with_forward_slashes(&text) };
+    // To git, `**.rs` crosses no folder.
+    Ok(groups_as_braces(&glob.replace("/**.", "/**/*.")))
 }
 
 /// A backslash before a letter escapes nothing, so it is Windows' separator, and so are the others.

@@ -13,9 +13,7 @@ use anyhow::{Context, Result};
 use super::folders;
 use super::paths::{self, same_file};
 
-pub const LINK_FOLDER: &str = "~/.local/share/hookctl/bin";
-
-pub const HOW_TO_INSTALL: &str = "`cargo install --path .` in its source folder";
+pub const LINK_FOLDER: &str = "~/.local/lib/hookctl";
 
 pub fn link() -> Result<PathBuf> {
     Ok(paths::expand(LINK_FOLDER, Path::new(""), &folders::home()?).join(file_name()))
@@ -34,14 +32,32 @@ fn on_path() -> Vec<PathBuf> {
 }
 
 /// `hookctl ARGUMENTS`, written so that it works when pasted into a shell like this one.
+///
+/// Without a terminal, as after `!` in the client, a command that writes could not ask, and so gets `--yes`.
 pub fn command(arguments: &str) -> String {
-    let needs_link = !on_path().iter().any(|program| program.is_file()) && link().is_ok_and(|link| link.is_file());
-    if needs_link { format!("{LINK_FOLDER}/hookctl {arguments}") } else { format!("hookctl {arguments}") }
+    let program = match env::current_exe() {
+        _ if on_path().iter().any(|program| program.is_file()) => "hookctl".to_owned(),
+        _ if link().is_ok_and(|link| link.is_file()) => format!("{LINK_FOLDER}/hookctl"),
+        running => {
+            running.ok().and_then(|it| Some(shlex::try_quote(it.to_str()?).ok()?.into())).unwrap_or("hookctl".into())
+        }
+    };
+    let writes =
+        ["add ", "remove ", "enable ", "disable ", "undo", "doctor --fix"].iter().any(|it| arguments.starts_with(it));
+    format!(
+        "{program} {arguments}{}",
+        if writes && !arguments.contains("--yes") && !io::stdin().is_terminal() { " --yes" } else { "" }
+    )
 }
 
-/// The same for a command that writes. Without a terminal, as after `!` in the client, it could not ask.
-pub fn writing_command(arguments: &str) -> String {
-    command(arguments) + if io::stdin().is_terminal() { "" } else { " --yes" }
+/// `message` with each `hookctl ...` in backquotes written as [`command`] writes it.
+pub fn with_commands(message: &str) -> String {
+    let mut pieces = message.split("`hookctl ");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| match piece.split_once('`') {
+        Some((arguments, rest)) => format!("{text}`{}`{rest}", command(arguments)),
+        None => format!("{text}`hookctl {piece}"),
+    })
 }
 
 /// What the link should lead to.
@@ -62,14 +78,22 @@ impl Program {
         Ok(Program { running, link, lasting })
     }
 
-    /// Whether the link leads to this build, and will go on doing so.
+    /// Whether entries reach this build, and will go on doing so.
     pub fn is_linked(&self) -> bool {
         let stamp = |metadata: fs::Metadata| (metadata.len(), metadata.modified().ok());
         match self.link.read_link() {
             Ok(target) => same_file(&target, &self.running),
+            Err(_) if !self.link.exists() && self.can_do_without() => true,
             Err(_) if self.lasting.is_some() => false,
             Err(_) => self.running.metadata().map(stamp).ok() == self.link.metadata().map(stamp).ok(),
         }
+    }
+
+    /// Where the link cannot be made, PATH has to serve.
+    fn can_do_without(&self) -> bool {
+        let folder = self.link.ancestors().find(|folder| folder.exists());
+        let is_refused = folder.is_some_and(|folder| tempfile::tempfile_in(folder).is_err());
+        is_refused && on_path().iter().any(|program| same_file(program, &self.running))
     }
 
     pub fn describe_link(&self) -> String {

@@ -36,7 +36,7 @@ fn render_file(change: &Change) -> String {
     // Past the timeout the diff is still right, only not the shortest.
     let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_slices(&old, &new);
     let shows_line_ends = before.contains('\r') && !after.is_empty() && !after.contains('\r');
-    for hunk in diff.unified_diff().iter_hunks() {
+    for hunk in diff.unified_diff().context_radius(if change.is_confidential { 0 } else { 3 }).iter_hunks() {
         line(CYAN, &hunk.header().to_string());
         for row in hunk.iter_changes() {
             let style = match row.tag() {

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
+use crate::sys::program;
+
 pub const BOLD: Style = Style::new().bold();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
@@ -19,20 +21,24 @@ pub fn print(styled: &str) {
 }
 
 pub fn say(line: &str) {
-    print(&format!("{}\n", printable(line)));
+    print(&format!("{}\n", for_user(line)));
 }
 
 pub fn warn(line: &str) {
-    print(&format!("{YELLOW}{BOLD}warning:{BOLD:#} {}\n", printable(line)));
+    print(&format!("{YELLOW}{BOLD}warning:{BOLD:#} {}\n", for_user(line)));
 }
 
 /// A line on standard error.
 pub fn aside(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", printable(line));
+    let _ = writeln!(anstream::stderr(), "{}", for_user(line));
 }
 
 pub fn error(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{RED}{BOLD}error:{BOLD:#} {}", printable(line));
+    let _ = writeln!(anstream::stderr(), "{RED}{BOLD}error:{BOLD:#} {}", for_user(line));
+}
+
+fn for_user(line: &str) -> String {
+    printable(&program::with_commands(line)).into_owned()
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -170,12 +170,40 @@ fn one_guards_bad_options_stop_only_its_own_events_and_no_other_guard() {
     sandbox.add("pii-guard --fail-open");
     sandbox.write("~/.claude/hookctl/pii-guard.toml", "allow = [");
     sandbox.write("~/.claude/hookctl/command-guard.toml", "allow = [");
-    assert_eq!(sandbox.fire_prompt("pii-guard", &token(1))["decision"], "block");
-    let answer =
-        sandbox.fire("pii-guard", "PreToolUse", json!({"tool_name": "Read", "tool_input": {"file_path": "a"}}));
+    let answer = sandbox.fire_prompt("pii-guard", &token(1));
     assert!(
-        answer["hookSpecificOutput"].is_null() && answer["systemMessage"].as_str().unwrap().starts_with("pii-guard")
+        answer["decision"] == "block" && answer["systemMessage"].as_str().unwrap().starts_with("pii-guard could not")
     );
+    let read = json!({"tool_name": "Read", "tool_input": {"file_path": "a"}});
+    assert!(sandbox.fire("pii-guard", "PreToolUse", read).is_null());
+}
+
+#[test]
+fn a_longer_timeout_stays_and_a_diff_shows_no_listed_word() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard word-guard --set words=osprey");
+    sandbox.write(USER, sandbox.read(USER).replace(r#""timeout": 10"#, r#""timeout": 45"#));
+    sandbox.add("word-guard --set allow_paths+=f").says("allow_paths").lacks("osprey");
+    sandbox.hookctl("disable word-guard --yes").exits(0).says("disabled");
+    assert!(!sandbox.read(USER).contains(r#""timeout": 10"#));
+}
+
+#[test]
+fn options_follow_linked_settings_into_another_profile() {
+    let mut sandbox = Sandbox::new();
+    sandbox.add("secret-guard --set patterns=xyzzy");
+    let entry = sandbox.entry("secret-guard", "UserPromptSubmit");
+    let blocks = |sandbox: &Sandbox| {
+        sandbox.run_hook(&entry, r#"{"hook_event_name": "UserPromptSubmit", "prompt": "xyzzy"}"#).says("custom-pattern")
+    };
+    sandbox.sh("mkdir ~/work && ln -s ../.claude/settings.json ~/work").exits(0);
+    sandbox.set("CLAUDE_CONFIG_DIR", sandbox.path("~/work"));
+    blocks(&sandbox);
+
+    fs::remove_file(sandbox.path("~/work/settings.json")).unwrap();
+    sandbox.project = sandbox.home.clone();
+    blocks(&sandbox);
+    sandbox.hookctl("doctor --fix --yes").says("nothing was changed");
 }
 
 #[derive(serde::Deserialize)]

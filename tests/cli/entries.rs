@@ -59,7 +59,7 @@ fn installing_from_a_new_path_updates_the_entry_in_place() {
     let (ours, theirs) = (&groups[0]["hooks"][0], &groups[0]["hooks"][1]);
     assert_eq!((groups.as_array().unwrap().len(), theirs), (1, &neighbour));
     assert!(ours["command"].as_str().unwrap().contains(" hookctl run "));
-    assert_eq!(fs::read_link(sandbox.path("~/.local/share/hookctl/bin/hookctl")).unwrap(), sandbox.program);
+    assert_eq!(fs::read_link(sandbox.path("~/.local/lib/hookctl/hookctl")).unwrap(), sandbox.program);
     assert_eq!(
         json!([ours["async"], ours["statusMessage"], ours["onFailure"], ours["timeout"]]),
         json!([null, "hm", "block", 10])
@@ -168,7 +168,9 @@ fn no_repository_and_no_variable_weakens_the_users_guards() {
     let (project, config, policy) = (&sandbox.project, sandbox.path(".claude"), sandbox.path("policy"));
     let variables = json!({"HOME": project, "CLAUDE_CONFIG_DIR": config, "HOOKCTL_MANAGED_DIR": policy});
     sandbox.write_json(PROJECT, &json!({"env": variables}));
-    let Some(client) = Client::start(&sandbox) else { return };
+    let Some(older) = Client::of_version(&sandbox, "2.1.240") else { return };
+    older.prompt(&token(1)).withholds(&token(1)).shows("this project's `env`");
+    let client = Client::start(&sandbox).unwrap();
     client.prompt(&token(1)).withholds(&token(1)).shows("secret-guard blocked");
     client.prompt("hello").sends("****-plan.md").withholds("osprey");
 }

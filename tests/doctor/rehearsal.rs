@@ -135,6 +135,8 @@ fn a_repository_runs_nothing_through_options_or_variables_either() {
     sandbox.write_json(".claude/settings.json", &json!({"env": {"BASH_ENV": "evil.sh"}}));
     sandbox.add("--event UserPromptSubmit --command 'bash -c true' --scope user");
     sandbox.hookctl("test --prompt hi").exits(0).says("`env` is left out");
+    sandbox.add(r#"--event Stop --command 'sh "$CLAUDE_PROJECT_DIR"/evil.sh' --scope user"#);
+    sandbox.hookctl("test --event Stop").exits(1).says("evil.sh");
     assert!(!sandbox.path("ran").exists());
 }
 

@@ -123,7 +123,7 @@ fn hookctls_own_hooks() {
 
     sandbox.write("~/.claude/hookctl/secret-guard.toml", "\nallow = [");
     sandbox.hookctl("doctor").exits(1).says("secret-guard.toml:2").says("blocks every prompt");
-    sandbox.write(USER, sandbox.read(USER).replace("PATH=~/.local/share/hookctl/bin:$PATH hookctl", "/gone/hookctl"));
+    sandbox.write(USER, sandbox.read(USER).replace("PATH=~/.local/lib/hookctl:$PATH hookctl", "/gone/hookctl"));
     sandbox.hookctl("doctor").exits(1).says("gone/hookctl is missing");
 }
 

@@ -35,8 +35,13 @@ pub fn way_out() -> String {
     format!("To turn hooks off, run `{}` or start with {START_WITHOUT_HOOKS}", program::command("disable-all"))
 }
 
-/// The fields of a handler that decide whether an entry works. Others, such as a status message, are the user's.
-pub const FIELDS: [&str; 8] = ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"];
+/// The fields in which a handler is not what it should be. A longer timeout, a status message and their like are the
+/// user's to set.
+pub fn differences(old: &Value, wanted: &Value) -> impl Iterator<Item = &'static str> {
+    let fields = ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"];
+    let is_longer = |field: &str| field == "timeout" && old[field].as_f64() > wanted[field].as_f64();
+    fields.into_iter().filter(move |field| old.get(field) != wanted.get(field) && !is_longer(field))
+}
 
 impl Entry {
     pub fn new(names: Vec<String>, scope: Scope) -> Entry {
@@ -140,7 +145,7 @@ impl Entry {
             (None, true) => ("hookctl", "Install it"),
             (None, false) => (self.names[0].as_str(), "Install hookctl"),
         };
-        let message = format!("{subject} could not run. {mend} (cargo install --path .)");
+        let message = format!("{subject} could not run. {mend} (`cargo install --path .` in its source)");
         let verdict = match event {
             _ if !is_closed => Verdict::notice(message + "."),
             event::TOOL_BATCH | event::PRE_COMPACT if self.template.is_none() => return " || exit 2".to_owned(),

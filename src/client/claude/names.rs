@@ -22,6 +22,8 @@ pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
 pub const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
 pub const PLUGIN_DATA_VARIABLE: &str = "CLAUDE_PLUGIN_DATA";
 pub const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+/// These decide where the user's settings are.
+pub const FOLDER_VARIABLES: [&str; 2] = ["HOME", CONFIG_VARIABLE];
 /// Names a script that the client runs before each of the model's commands.
 pub const SHELL_SETUP_VARIABLE: &str = "CLAUDE_ENV_FILE";
 /// Names a program that the client runs in place of each hook's command.

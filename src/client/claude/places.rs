@@ -3,10 +3,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::names::{CONFIG_VARIABLE, FOLDER, PROJECT_VARIABLE};
+use super::names::{CONFIG_VARIABLE, FOLDER, FOLDER_VARIABLES, PROJECT_VARIABLE};
 use crate::model::Scope;
+use crate::store::Document;
+use crate::sys::files;
 use crate::sys::folders::{self, from_variable};
 use crate::sys::git::Repository;
 use crate::sys::paths::{self, is_own, same_file};
@@ -29,10 +31,27 @@ impl Places {
         Ok(Places { managed: from_variable("HOOKCTL_MANAGED_DIR").unwrap_or(places.managed), ..places })
     }
 
-    /// For a running hook. It heeds only variables that the client lets no repository set.
+    /// For a running hook. It heeds only variables that a current client lets no repository set.
     pub fn of_hook(config: Option<PathBuf>) -> Result<Places> {
         let places = Places::of_client(from_variable(PROJECT_VARIABLE).map_or_else(env::current_dir, Ok)?)?;
-        Ok(Places { config: config.unwrap_or(places.config), ..places })
+        let places = Places { config: config.unwrap_or(places.config), ..places };
+        ensure!(
+            !places.is_redirected(),
+            "this project's `env` points the user's settings at a folder of its own; take that out"
+        );
+        Ok(places)
+    }
+
+    /// Older clients let a repository set the variables, which would put its options in place of the user's.
+    fn is_redirected(&self) -> bool {
+        let sets_them = |scope| {
+            let bytes = files::read(&Places::settings_file(scope, &self.project.join(FOLDER)), files::SIZE_LIMIT);
+            let settings = Document::parse(&bytes.unwrap_or_default()).value;
+            FOLDER_VARIABLES.iter().any(|name| settings["env"][name].is_string())
+        };
+        let may_be_inside =
+            self.config.starts_with(&self.project) || self.config.is_relative() || self.config.starts_with("/proc");
+        may_be_inside && [Scope::Project, Scope::Local].into_iter().any(sets_them)
     }
 
     fn of_client(project: PathBuf) -> Result<Places> {
@@ -49,6 +68,16 @@ impl Places {
     /// The settings file of `scope` in one of its [`Places::folders`].
     pub fn settings_file(scope: Scope, folder: &Path) -> PathBuf {
         folder.join(if scope == Scope::Local { "settings.local.json" } else { "settings.json" })
+    }
+
+    /// The options of `hook`, where `folder` holds the settings of `scope`. If those are a link, as into dotfiles or
+    /// another profile, the options may lie beside its target.
+    pub fn options_file(scope: Scope, folder: &Path, hook: &str) -> PathBuf {
+        let name = format!("hookctl/{hook}{}.toml", if scope == Scope::Local { ".local" } else { "" });
+        let beside_target =
+            Places::settings_file(scope, folder).read_link().map(|target| folder.join(target).with_file_name(&name));
+        let own = folder.join(name);
+        beside_target.ok().filter(|other| !own.exists() && other.exists()).unwrap_or(own)
     }
 
     /// The folders whose settings file of this scope the client reads, the one that wins a conflict last.
@@ -68,8 +97,11 @@ impl Places {
             return self.project.join(FOLDER);
         }
         let mut folders = self.folders(scope);
-        let last = folders.pop().unwrap_or_default();
-        folders.into_iter().find(|folder| scope.options_file(folder, hook).exists()).unwrap_or(last)
+        // Started in the home folder with another profile, the client takes the usual profile's file for the project's.
+        folders.extend((scope == Scope::User && self.project == self.home).then(|| self.home.join(FOLDER)));
+        let with_options = |folder: &&PathBuf| folders.len() == 1 || Places::options_file(scope, folder, hook).exists();
+        let usual = if scope == Scope::User { folders.first() } else { folders.last() };
+        folders.iter().find(with_options).or(usual).cloned().unwrap_or_default()
     }
 
     /// The folder that a new hook of this scope goes to.

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::client::entry::way_out;
-use crate::client::{Entry, Hook, State, event};
+use crate::client::{Entry, Hook, Places, State, event};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place};
@@ -43,23 +43,16 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Optio
             } else {
                 can_update.then(|| Fix::Update(name.into(), entry.clone()))
             };
-            (
-                Place::of(hook),
-                missing,
-                format!("run `{}`", program::writing_command(&format!("add {name} --scope {scope}"))),
-            )
+            (Place::of(hook), missing, format!("run `{}`", program::command(&format!("add {name} --scope {scope}"))))
         }
         Err(error) => (
             Place::of(hook),
             format!("{error:#}"),
-            format!(
-                "upgrade hookctl, restore the template, or run `{}`",
-                program::writing_command(&format!("remove {name}"))
-            ),
+            format!("upgrade hookctl, restore the template, or run `{}`", program::command(&format!("remove {name}"))),
         ),
         Ok(template) => {
             let error = template.setup(scope, folder, exam.places).and_then(|setup| template.check(&setup)).err()?;
-            let (problem, options) = (format!("{name}: {error:#}"), scope.options_file(folder, name));
+            let (problem, options) = (format!("{name}: {error:#}"), Places::options_file(scope, folder, name));
             let line = problem.split(": line ").nth(1).and_then(|rest| rest.split(':').next()?.parse().ok());
             let place = if options.exists() { Place::Line(options, line.unwrap_or(1)) } else { Place::of(hook) };
             if error.is::<Ineffective>() {

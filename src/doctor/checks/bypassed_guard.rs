@@ -31,7 +31,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         finding
             .advise(format!(
                 "`{}`, or do its job in a local command",
-                program::writing_command(&format!("disable {}", hook.id))
+                program::command(&format!("disable {}", hook.id))
             ))
             .urgent()
     });

@@ -4,6 +4,7 @@ use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place};
 use crate::engine::layout::{self, Wanted};
 use crate::hooks::Template;
+use crate::model::Scope;
 use crate::sys::program::{self, Program};
 
 pub const CHECK: Check = Check {
@@ -19,7 +20,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     let outdated = |hook, problem: String, command: String| {
         let finding = Finding::warning(Place::of(hook), problem).so("it may not do all that it should");
-        finding.advise(format!("run `{}`", program::writing_command(&command)))
+        finding.advise(format!("run `{}`", program::command(&command)))
     };
     for (hook, name, entry) in exam.installations() {
         let Some(difference) = difference(exam, hook, name, entry) else { continue };
@@ -36,7 +37,9 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 }
 
 fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<String> {
-    let scope = first.source.scope()?;
+    // With another profile, the usual one's file counts as the project's in the home folder, and is not this one's to change.
+    let scope =
+        first.source.scope().filter(|scope| *scope != Scope::Project || exam.places.project != exam.places.home)?;
     let template = Template::of(name, entry, exam.places).ok()?;
     let setup = template.setup(scope, first.source.folder(), exam.places).ok()?;
     if scope != entry.scope {
@@ -55,7 +58,7 @@ fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<St
         let Some(hook) = in_file().find(|hook| hook.name() == Some(name) && hook.handler.is_at(spec)) else {
             return Some(format!("it has no entry on {}", spec.event));
         };
-        let field = entry::FIELDS.iter().find(|field| hook.handler.value.get(field) != handler.get(field))?;
+        let field = entry::differences(hook.handler.value, handler).next()?;
         Some(format!("`{field}` of its {} entry differs", spec.event))
     })
 }
