@@ -134,16 +134,10 @@ fn hooks_on_small_input(bench: &Bench) {
         &Job::new(&sandbox, &["/usr/bin/git", "status", "--porcelain", "--branch"]),
         ("true", &nothing),
     );
-
-    let start = json!({"session_id": "one", "hook_event_name": "SessionStart"}).to_string();
-    sandbox.run_hook(&format!("CLAUDE_ENV_FILE=../trap {}", sandbox.entry("secret-guard", "SessionStart")), start);
-    let in_bash = |prelude: &str, line: &str| {
-        Job::new(&sandbox, &["/bin/bash", "-c", &format!("exec > ../output; {prelude}\n{line}")])
-    };
-    for line in ["echo ok", "echo oops; false"] {
-        let trapped = in_bash(&sandbox.read("../trap"), line);
-        bench.compare(&format!("bash with the trap: {line}"), &trapped, ("without it", &in_bash("", line)));
-    }
+    let row =
+        json!({"event": "session.append", "door": "tool-result", "session": "one", "texts": [inputs::log(10_000)]});
+    let asked = Job::hookctl(&sandbox, "mod").reading(&sandbox.write("../row.json", row.to_string()));
+    bench.compare("the mod's question, three guards", &asked, ("true", &nothing));
 }
 
 fn against_the_peer(bench: &Bench) {

@@ -9,7 +9,7 @@ use super::arguments::usage;
 use super::write::{self, Outcome};
 use crate::client::{Places, Sources, State, event, names, rehearsal, sample};
 use crate::doctor::report::{self, Row};
-use crate::doctor::{self, Exam, Finding, Severity, probe};
+use crate::doctor::{self, Exam, Finding, Routes, Severity, probe};
 use crate::ops::fix;
 use crate::sys::{program, suggest};
 use crate::ui::{self, ask};
@@ -53,10 +53,12 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
         findings.extend(run_probe(&exam, args.flags)?);
     }
     let rows = report::rows(&findings);
+    let routes = Routes::here(&sources, places);
     if args.json {
-        ui::print_json(&json!({"findings": rows}))?;
+        ui::print_json(&json!({"findings": rows, "routes": routes.as_ref().map(Routes::to_json)}))?;
     } else {
         print(&rows, &exam);
+        routes.inspect(|routes| ui::say(&format!("\n{}", routes.summary())));
     }
     let worst_allowed = if args.strict { Severity::Note } else { Severity::Warning };
     Ok(ExitCode::from(u8::from(rows.iter().any(|row| row.severity < worst_allowed))))

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::log;
 use crate::client::{Hook, Origin, Places, Sources, State};
-use crate::doctor::{self, Exam};
+use crate::doctor::{self, Exam, Routes};
 use crate::engine::record::{Record, Run};
 use crate::hooks::{Template, catalog};
 use crate::model::Scope;
@@ -35,7 +35,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     hooks.retain(|hook| args.scope.is_none() || hook.source.scope() == args.scope);
     let last_runs = last_runs(&hooks);
     let last_run = |hook: &Hook| last_runs.get(&(hook.name()?.to_owned(), hook.source.origin.name()))?.as_ref();
-    let warnings = warnings(&sources, places);
+    let (warnings, routes) = (warnings(&sources, places), Routes::here(&sources, places));
     if args.json {
         let row = |hook: &Hook| {
             json!({
@@ -45,7 +45,8 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
                 "file": hook.source.path.to_string_lossy(), "last_run": last_run(hook).map(log::to_json),
             })
         };
-        return ui::print_json(&json!({"hooks": hooks.iter().map(row).collect::<Vec<_>>(), "warnings": warnings}));
+        let (hooks, routes) = (Vec::from_iter(hooks.iter().map(row)), routes.as_ref().map(Routes::to_json));
+        return ui::print_json(&json!({"hooks": hooks, "warnings": warnings, "routes": routes}));
     }
     if hooks.is_empty() {
         ui::say(&format!("No hooks apply in {}. `hookctl init` sets some up.", places.project.display()));
@@ -53,6 +54,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         let rows = one_row_each(&hooks).into_iter().map(|(hook, others)| row(hook, others, last_run(hook)));
         table::print_table(["ID", "SCOPE", "STATE", "EVENT", "HOOK"], rows);
     }
+    routes.inspect(|routes| ui::say(&format!("\n{}", routes.summary())));
     warnings.iter().for_each(|warning| ui::warn(warning));
     Ok(())
 }

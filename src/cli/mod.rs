@@ -26,7 +26,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::arguments::Usage;
 use crate::client::Places;
-use crate::hooks::privacy::shell_output;
 use crate::{engine, ui};
 
 /// Installs, checks and switches off the hooks of Claude Code
@@ -78,14 +77,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page, or write one for each command into DIR
     Man { dir: Option<PathBuf> },
-    /// What the guards' trap calls as a shell exits: redacts the file that is standard output
-    #[command(hide = true)]
-    RedactOutput {
-        #[arg(long)]
-        config: PathBuf,
-        #[arg(long)]
-        has_writers: bool,
-    },
     /// What the installed entries call: the hook protocol on standard input and output
     #[command(override_usage = "hookctl run <NAME>... --scope <SCOPE> [--template <DIR>] [--fail-open[=<NAMES>]]")]
     Run {
@@ -100,6 +91,7 @@ pub fn main() -> ExitCode {
     let result = match words.as_slice() {
         // Past clap: it costs time on every prompt, and its exit code for wrong usage means "block" to the client.
         [verb, entry @ ..] if verb == "run" && !entry.iter().any(|word| word == "-h" || word == "--help") => run(entry),
+        [verb] if verb == "mod" => engine::relay::serve().map(|()| ExitCode::SUCCESS),
         _ => dispatch(Cli::parse()),
     };
     result.unwrap_or_else(|error| {
@@ -147,9 +139,6 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         }
         Command::Log(args) => log::run(&args),
         Command::Scan(args) => return scan::run(&args, places().ok().as_ref()),
-        Command::RedactOutput { config, has_writers } => {
-            shell_output::redact(&Places::of_hook(Some(config))?, has_writers)
-        }
         Command::Run { entry } => return run(&entry),
     };
     done.map(|()| ExitCode::SUCCESS)

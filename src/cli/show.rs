@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::arguments::find_template;
 use crate::client::{Hook, Places, Sources};
-use crate::hooks::{Code, Template};
+use crate::doctor::Routes;
+use crate::hooks::{Code, Template, privacy};
 use crate::model::{Options, Scope};
 use crate::store::edit;
 use crate::ui::{self, table};
@@ -37,6 +38,10 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
             "\nNot installed here. `hookctl add {name}` installs it in {} scope.",
             template.manifest.scope
         ));
+    }
+    if let Some(routes) = Routes::here(&sources, places).filter(|_| privacy::is_guard(&name) && !hooks.is_empty()) {
+        ui::say(&format!("\n{}\n", routes.state_of_mod()));
+        table::print_table(["ROUTE TO THE MODEL", "HERE"], routes.rows());
     }
     for hook in hooks {
         ui::say(&format!(

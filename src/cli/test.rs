@@ -6,11 +6,15 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 
 use super::arguments::{known_event, usage};
+use crate::client::attachments::mentions;
 use crate::client::matcher::TOOLS;
 use crate::client::rehearsal::{self, Run};
 use crate::client::reply::Outcome;
-use crate::client::{CONTEXT_CAP, Hook, Places, Sources, State, event, sample, trust};
-use crate::doctor::Exam;
+use crate::client::{CONTEXT_CAP, Hook, Places, Sources, State, event, relay, sample, trust};
+use crate::doctor::{Exam, Routes};
+use crate::engine;
+use crate::hooks::privacy;
+use crate::model::relay::Coverage;
 use crate::ops::{approval, select};
 use crate::sys::{files, json, suggest};
 use crate::ui::{self, ask, table};
@@ -64,7 +68,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     let event =
         known_event(args.event.as_deref().or(given.get("hook_event_name").and_then(Value::as_str)).unwrap_or(implied))?
             .to_owned();
-    let payload = sample::payload(&event, given, places);
+    let mut payload = sample::payload(&event, given, places);
     let hooks = rehearsal::matching(chosen.iter().copied(), &payload, places);
     let idle: Vec<_> =
         chosen.iter().filter(|hook| hook.handler.event == event && hook.state != State::Active).collect();
@@ -75,7 +79,20 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
             .map_or("it does not match this event".to_owned(), |hook| format!("it is {}", hook.state.name()));
         bail!("the client would not run {target} on this {event}: {cause}");
     }
-    let variables = allowed_variables(&hooks, &sources, args.yes, places)?;
+    let mut variables = allowed_variables(&hooks, &sources, args.yes, places)?;
+    let has_guard =
+        event == event::PROMPT_SUBMIT && hooks.iter().any(|hook| hook.name().is_some_and(privacy::is_guard));
+    let coverage = has_guard.then(|| Routes::here(&sources, places)).flatten().map(|routes| routes.coverage);
+    if let Some(coverage) = coverage.filter(|coverage| *coverage > Coverage::None) {
+        let answer = engine::relay::answer(relay::request_for(&payload).as_bytes(), places)?;
+        let (promise, notice) = relay::act_on(&answer, &mut payload, coverage);
+        variables.push(promise);
+        notice.inspect(|notice| ui::aside(&format!("Before the hooks, in the mod: {notice}")));
+        if coverage == Coverage::All && mentions::parse(payload["prompt"].as_str().unwrap_or_default()).next().is_some()
+        {
+            ui::aside("The mod would mask what the guards find in the files that this prompt mentions.");
+        }
+    }
     let runs = rehearsal::run(&hooks, &payload, variables, places);
     let mut unrun: Vec<(&Hook, &str)> =
         hooks.iter().filter(|hook| hook.handler.command().is_none()).map(|it| (*it, "not a command")).collect();

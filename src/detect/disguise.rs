@@ -1,4 +1,4 @@
-//! Seeing through what pasting does to a value: escapes, colour codes, full-width forms and percent-encoding.
+//! Seeing through what pasting does to a value: escapes, colour codes, UTF-16, full-width forms and percent-encoding.
 
 use std::ops::Range;
 
@@ -117,10 +117,19 @@ fn find_edited<'a, Edits: Iterator<Item = Edit>>(
 
 fn edits(text: &str) -> impl Iterator<Item = Edit> {
     let may_begin_edit = |byte: u8, next: u8| {
-        (byte == b'\\') | (byte == 0x1b) | (byte == b'&') | (byte >= 0xc2) | ((byte == b'[') & (next == b'R'))
+        (byte == b'\\')
+            | (byte == 0x1b)
+            | (byte == b'&')
+            | (byte >= 0xc2)
+            | ((byte == b'[') & (next == b'R'))
+            | ((byte != 0) & (byte < 0x80) & (next == 0))
     };
     let mut done = 0;
     scan::pairs(text.as_bytes(), may_begin_edit).filter_map(move |start| {
+        if is_utf16_at(text.as_bytes(), start) && start + 1 >= done {
+            done = start + 2;
+            return Some(Edit { range: start + 1..done, plain: Plain::Nothing });
+        }
         if start < done {
             return None;
         }
@@ -128,6 +137,12 @@ fn edits(text: &str) -> impl Iterator<Item = Edit> {
         done = start + length;
         Some(Edit { range: start..done, plain })
     })
+}
+
+/// Printed as it is, UTF-16 has a zero after each letter. A zero alone separates two things, and stays.
+fn is_utf16_at(bytes: &[u8], start: usize) -> bool {
+    let is_zero = |at: usize| bytes.get(at) == Some(&0);
+    is_zero(start + 1) && (is_zero(start + 3) || is_zero(start.wrapping_sub(1)))
 }
 
 /// The length and meaning of the disguise that begins at `start`.

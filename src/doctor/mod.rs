@@ -7,11 +7,13 @@ mod exam;
 mod finding;
 pub mod probe;
 pub mod report;
+mod routes;
 mod script;
 
 pub use check::Check;
 pub use exam::Exam;
 pub use finding::{Finding, Fix, Severity};
+pub use routes::Routes;
 
 /// In the order in which `--fix` mends: from the file's syntax inwards.
 pub fn all_checks() -> impl Iterator<Item = &'static Check> {

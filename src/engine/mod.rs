@@ -2,4 +2,5 @@
 
 pub mod layout;
 pub mod record;
+pub mod relay;
 pub mod run;

@@ -82,8 +82,7 @@ struct Call {
 
 impl Call {
     fn judge(&'static self, places: Result<Places>) -> Result<()> {
-        let mut bytes = Vec::with_capacity(64 * 1024);
-        io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut bytes).context("cannot read its input")?;
+        let mut bytes = read_input()?;
         let input = parse(&bytes).inspect_err(|_| {
             payload::event_of_unparsed(&bytes).map(|name| self.event.set(name));
         })?;
@@ -229,12 +228,21 @@ impl Failures<'_> {
         };
         match Vec::from_iter(self.hooks_by_cause.into_iter().map(line)).join("\n") {
             causes if causes.is_empty() => Verdict::pass(),
-            causes if self.blocks => {
-                Verdict::block(format!("{causes}\n`{}` says more. {}", program::command("doctor"), way_out()))
-            }
+            causes if self.blocks => Verdict::block(failure_reason(&causes)),
             causes => Verdict::notice(causes),
         }
     }
+}
+
+pub fn failure_reason(causes: &str) -> String {
+    format!("{causes}\n`{}` says more. {}", program::command("doctor"), way_out())
+}
+
+/// Stops just past the limit.
+pub fn read_input() -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(64 * 1024);
+    io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut bytes).context("cannot read its input")?;
+    Ok(bytes)
 }
 
 fn parse(bytes: &[u8]) -> Result<Input> {

@@ -5,6 +5,7 @@ mod context;
 mod hook;
 mod own;
 pub mod privacy;
+mod site;
 mod tools;
 
 pub use catalog::{Code, Template};

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde_json::Value;
+
+use super::relay::Promise;
 
 pub struct Input {
     /// The client's name for the event, which manifests and the record use.
@@ -17,7 +20,10 @@ pub struct Session {
     pub id: String,
     /// Empty outside a subagent.
     pub agent: String,
+    /// The definition that the conversation or the subagent runs under, if it has one.
+    pub agent_name: String,
     pub transcript: PathBuf,
+    pub promise: Promise,
     /// Follows the model's `cd`.
     pub cwd: PathBuf,
     /// Made up by `hookctl test` or the probe, so that nothing of it should be kept.
@@ -25,7 +31,7 @@ pub struct Session {
 }
 
 pub enum Event {
-    SessionStart,
+    SessionStart(Start),
     Prompt(Prompt),
     BeforeTool(Tool),
     AfterTool(Tool, ToolResult),
@@ -36,6 +42,15 @@ pub enum Event {
     Waiting(String),
     Done,
     Other,
+}
+
+#[derive(PartialEq)]
+pub enum Start {
+    Fresh,
+    Resumed,
+    Compacted,
+    /// As a copy of a conversation that the client does not name. Some clients tell how long ago that last answered.
+    Forked(Option<Duration>),
 }
 
 pub struct Prompt {
@@ -80,6 +95,7 @@ impl Event {
 pub struct Tool {
     /// As the client shows it to the user.
     pub name: String,
+    pub id: String,
     pub call: ToolCall,
     /// As the model wrote them.
     pub arguments: Value,
@@ -107,8 +123,11 @@ pub enum ToolCall {
         path: String,
         replacements: Vec<Replacement>,
     },
+    /// The new `source` takes the place of that of `cell`. With no cell it is added, and with no source the cell goes.
     EditNotebook {
         path: String,
+        cell: Option<String>,
+        source: Option<String>,
     },
     Fetch {
         url: String,
@@ -131,11 +150,20 @@ pub struct Replacement {
     pub everywhere: bool,
 }
 
+impl Replacement {
+    /// Tools match a file's lines whatever their ends are.
+    pub fn apply(&self, text: &str) -> String {
+        text.replace("\r\n", "\n").replacen(&self.old, &self.new, if self.everywhere { usize::MAX } else { 1 })
+    }
+}
+
 impl ToolCall {
     /// The file that it changes.
     pub fn changed_path(&self) -> Option<&str> {
         match self {
-            ToolCall::Write { path, .. } | ToolCall::Edit { path, .. } | ToolCall::EditNotebook { path } => Some(path),
+            ToolCall::Write { path, .. } | ToolCall::Edit { path, .. } | ToolCall::EditNotebook { path, .. } => {
+                Some(path)
+            }
             _ => None,
         }
     }

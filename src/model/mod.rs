@@ -3,10 +3,11 @@
 mod event;
 pub mod manifest;
 pub mod options;
+pub mod relay;
 mod scope;
 mod verdict;
 
-pub use event::{Event, Input, Prompt, PromptKind, Replacement, Session, Text, Tool, ToolCall, ToolResult};
+pub use event::{Event, Input, Prompt, PromptKind, Replacement, Session, Start, Text, Tool, ToolCall, ToolResult};
 pub use manifest::Manifest;
 pub use options::Options;
 pub use scope::Scope;

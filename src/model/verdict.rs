@@ -29,6 +29,8 @@ pub enum Rewrite {
     Content(String),
     /// What the model reads in place of each text of the result.
     Result(Vec<String>),
+    /// What the input box holds after a blocked prompt.
+    Draft(String),
 }
 
 impl Verdict {

@@ -7,10 +7,11 @@ use anyhow::Result;
 use json_patch::jsonptr::Pointer;
 
 use super::install::write_entries;
+use super::mod_files;
 use super::options::anchored;
 use crate::client::{Entry, Places, Source, Sources};
 use crate::doctor::{Exam, Finding, Fix, all_checks};
-use crate::hooks::Template;
+use crate::hooks::{Template, privacy};
 use crate::store::{Plan, edit};
 use crate::sys::paths::mode_of;
 use crate::sys::program::Program;
@@ -90,5 +91,6 @@ fn update(plan: &mut Plan, name: &str, entry: &Entry, source: &Source, places: &
     let portable = entry.template.as_ref().filter(is_absolute).map(|path| anchored(path, &setup)).transpose()?;
     let entry = Entry { template: portable.or(entry.template.clone()), ..Entry::new(vec![name.to_owned()], scope) };
     plan.program = Some(Program::find()?).filter(|program| !program.is_linked());
-    write_entries(plan, &template, entry, None, &setup)
+    write_entries(plan, &template, entry, None, &setup)?;
+    if privacy::is_guard(name) { mod_files::sync(plan, scope, &source.path).map(drop) } else { Ok(()) }
 }

@@ -6,20 +6,22 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
 
-use super::entries;
 use super::options::{anchored, plan_options};
 use super::request::Request;
 use super::target::Target;
+use super::{entries, mod_files};
 use crate::client::names::PROJECT_VARIABLE;
 use crate::client::{Entry, Places, Sources, State, parked};
 use crate::doctor::{self, Exam, Severity};
 use crate::engine::layout;
 use crate::engine::run::{TRIAL_ANSWER, TRIAL_EVENT};
-use crate::hooks::{Code, Setup, Template};
+use crate::hooks::{Code, Setup, Template, privacy};
 use crate::model::Scope;
 use crate::store::Plan;
 use crate::sys::program::Program;
 use crate::sys::{files, paths, process};
+
+const ABOUT_MOD: &str = "Masks text inside Claude Code, where hooks cannot; open conversations get it on restart";
 
 /// Also returns where each request goes.
 pub fn plan(requests: &[Request], force: bool, places: &Places) -> Result<(Plan, Vec<Target>)> {
@@ -43,6 +45,10 @@ pub fn plan(requests: &[Request], force: bool, places: &Places) -> Result<(Plan,
         target.finish(&mut plan, force)?;
         targets.push(target);
     }
+    let mut mods = Vec::new();
+    for (_, target) in requests.iter().zip(&targets).filter(|(it, _)| privacy::is_guard(&it.template.name)) {
+        mods.extend(mod_files::sync(&mut plan, target.scope, &target.settings())?.then_some(target.scope));
+    }
     if !force {
         refuse_broken_scripts(requests, &Sources::after(&plan, places), places)?;
     }
@@ -50,7 +56,7 @@ pub fn plan(requests: &[Request], force: bool, places: &Places) -> Result<(Plan,
     if plan.changes().next().is_none() {
         plan.notes.clear();
     } else {
-        plan.summary = summary(requests, &targets, places);
+        plan.summary = summary(requests, &targets, &mods, places);
     }
     plan.program = Some(program).filter(|program| !program.is_linked());
     Ok((plan, targets))
@@ -78,7 +84,8 @@ pub fn write_entries(
     entries::arrange(plan, &settings, |entry| entry.names == [name.as_str()], &wanted)
 }
 
-fn summary(requests: &[Request], targets: &[Target], places: &Places) -> Vec<String> {
+/// `mods` are the scopes whose mod is written.
+fn summary(requests: &[Request], targets: &[Target], mods: &[Scope], places: &Places) -> Vec<String> {
     let mut lines = Vec::new();
     for scope in Scope::ALL {
         let here = || requests.iter().zip(targets).filter(|(_, target)| target.scope == scope);
@@ -90,6 +97,7 @@ fn summary(requests: &[Request], targets: &[Target], places: &Places) -> Vec<Str
                 format!("  {:15} {}", template.name, template.manifest.description)
             }),
         );
+        lines.extend(mods.contains(&scope).then(|| format!("  {:15} {ABOUT_MOD}", "hookctl's mod")));
     }
     lines
 }

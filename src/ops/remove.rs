@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::Result;
 use json_patch::jsonptr::Pointer;
 
-use super::entries;
+use super::{entries, mod_files};
 use crate::client::names::LOCAL_FILES;
 use crate::client::{Entry, Hook, Places, State, handler, parked};
 use crate::engine::layout;
+use crate::hooks::privacy;
 use crate::model::Scope;
 use crate::store::{Plan, edit, history};
 
@@ -32,7 +33,12 @@ pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     for name in hooks.iter().filter_map(|hook| hook.name()).collect::<BTreeSet<_>>() {
         remove_options(plan, &Places::options_file(scope, source.folder(), name));
     }
-    Ok(())
+    sync_mod(plan, scope, hooks)
+}
+
+fn sync_mod(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
+    let has_guard = hooks.iter().filter_map(|hook| hook.name()).any(privacy::is_guard);
+    if has_guard { mod_files::sync(plan, scope, &hooks[0].source.path).map(drop) } else { Ok(()) }
 }
 
 /// Options go with their hook, unless somebody wrote in the file by hand.
@@ -59,6 +65,7 @@ pub fn disable(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
             parked::park_apart(plan, settings, &own.spec, own.handler)?;
         }
     }
+    sync_mod(plan, scope, hooks)?;
     if scope == Scope::User { Ok(()) } else { plan.keep_out_of_git(source.folder(), &LOCAL_FILES) }
 }
 
@@ -72,5 +79,6 @@ pub fn enable(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     if has_guard && entries::present(plan, settings)?.iter().any(is_current) {
         entries::share(plan, settings, scope, |_| ())?;
     }
-    history::prefer_earlier_bytes(plan, settings)
+    history::prefer_earlier_bytes(plan, settings)?;
+    sync_mod(plan, scope, hooks)
 }

@@ -24,6 +24,7 @@ pub use args::{Args, is_listed};
 pub use changes::{Change, Effect, changes};
 pub use command::{Command, Redirect, RedirectKind};
 pub use error::Error;
+pub use output::printed;
 pub use path::{is_known, join, normalize};
 pub use scope::Context;
 pub use syntax::{Dialect, alternatives, check_syntax, split, unescape};

@@ -58,6 +58,12 @@ pub fn output(command: &Command, file: &dyn Fn(&str) -> Rc<str>, repository: Opt
     Ok(known.unwrap_or_else(|| format!("{UNKNOWN}\n")))
 }
 
+/// What `echo` or `printf` prints.
+pub fn printed(command: &Command) -> Option<String> {
+    let has_own_text = matches!(command.program(), "echo" | "printf");
+    has_own_text.then(|| output(command, &|_| Rc::from(""), None).ok())?
+}
+
 fn echo(words: &[Word]) -> String {
     let is_flag = |word: &&Word| matches!(&*word.text, "-n" | "-e" | "-E" | "-ne" | "-en");
     let (flags, words) = words.split_at(words.iter().take_while(is_flag).count());

@@ -117,13 +117,17 @@ fn create_like(
     builder.tempfile_in(folder)
 }
 
-/// Also removes hookctl's folder and the hidden one of the settings, if nothing else is in them.
+/// Also removes the folders that were made for it, up to the hidden one of the settings, if nothing else is in them.
 fn delete(path: &Path) -> io::Result<()> {
     fs::remove_file(path)?;
-    let is_made_for_it = |folder: &&Path| {
-        folder.file_name().is_some_and(|name| name == "hookctl" || name.as_encoded_bytes().starts_with(b"."))
+    let name = |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let is_made_for_it = |folder: &&Path| match name(folder).as_str() {
+        "hookctl" | "hookctl-local" => true,
+        "hooks" => folder.parent().is_some_and(|parent| name(parent).starts_with("hookctl")),
+        "skills" => folder.parent().is_some_and(|parent| name(parent).starts_with('.')),
+        other => other.starts_with('.'),
     };
-    for folder in path.ancestors().skip(1).take(2).take_while(is_made_for_it) {
+    for folder in path.ancestors().skip(1).take(4).take_while(is_made_for_it) {
         let _ = fs::remove_dir(folder);
     }
     Ok(())

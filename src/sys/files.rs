@@ -155,3 +155,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 pub fn read_lossy(path: &Path, limit: u64) -> Option<String> {
     read(path, limit).ok().map(|bytes| decode_lossy(&bytes).into_owned())
 }
+
+pub fn modified(path: &Path) -> Option<std::time::SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}

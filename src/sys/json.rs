@@ -58,3 +58,18 @@ pub fn is_blank(value: &Value) -> bool {
         _ => false,
     }
 }
+
+/// Each string in `value`, at any depth.
+pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Value::String(text) => return Some(text.as_str()),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(members) => pending.extend(members.values()),
+                _ => {}
+            }
+        }
+    })
+}

@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use super::{files, folders};
 
+#[derive(Clone)]
 pub struct Notes(Option<PathBuf>);
 
 /// A name for the note on `subject`, which may be any text.
@@ -18,6 +21,9 @@ pub fn name_for(subject: impl AsRef<[u8]>) -> String {
 }
 
 impl Notes {
+    /// Holds none, and keeps none.
+    pub const NONE: Notes = Notes(None);
+
     /// Those in this subfolder of hookctl's own.
     pub fn under(folder: &str) -> Notes {
         Notes(folders::state().ok().map(|state| state.join(folder)))
@@ -46,9 +52,29 @@ impl Notes {
         write().with_context(|| format!("cannot write in {}", folder.display()))
     }
 
+    /// Adds `lines` to the note in one write, so that those of runs side by side do not mix.
+    pub fn append(&self, name: &str, lines: &str) -> Result<()> {
+        let path = self.path(name).context("there is no home folder to keep a note in")?;
+        Ok(files::open_private(&path)?.write_all(lines.as_bytes())?)
+    }
+
     /// Another run may have been first, so a failure means nothing.
     pub fn forget(&self, name: &str) {
         let _ = self.path(name).map(|path| fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)));
+    }
+
+    pub fn forget_all(&self, prefix: &str) {
+        self.names().iter().filter(|name| name.starts_with(prefix)).for_each(|name| self.forget(name));
+    }
+
+    /// Those whose name starts with `prefix` and that hold a `T` as JSON, each with its name.
+    pub fn all<T: DeserializeOwned>(&self, prefix: &str) -> Vec<(String, T)> {
+        let read = |name: String| serde_json::from_str(&self.get(&name)?).ok().map(|note| (name, note));
+        self.names().into_iter().filter(|name| name.starts_with(prefix)).filter_map(read).collect()
+    }
+
+    pub fn put_json(&self, name: &str, note: &impl Serialize) -> Result<()> {
+        self.put(name, &serde_json::to_string(note)?)
     }
 
     pub fn names(&self) -> Vec<String> {

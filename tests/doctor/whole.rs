@@ -73,6 +73,8 @@ fn it_calls_a_hook_a_lockout_exactly_when_the_client_is_locked_out() {
 fn a_repository_that_disarms_the_users_guard_is_called_out_by_doctor_and_list() {
     let sandbox = guarded();
     let Some(client) = Client::start(&sandbox) else { return };
+    // The mod would still stop a prompt whose entry alone was disarmed.
+    sandbox.add("secret-guard --set mod=false");
     let weaker = on(PROMPT, with(command(&sandbox.entry("secret-guard", PROMPT)), json!({"async": true})));
     for settings in [json!({"disableAllHooks": true}), weaker] {
         sandbox.write_json(PROJECT, &settings);
@@ -133,7 +135,9 @@ fn text_that_no_hook_can_redact_is_searched_but_not_shown() {
     sandbox.git_init();
     sandbox.sh(&format!("git commit -q --allow-empty -m 'use {}'", token(1))).exits(0);
     sandbox.write("CLAUDE.md", token(2));
-    assert_eq!(diagnosis(&sandbox), "error:exposed-text warning:exposed-text");
+    assert_eq!(diagnosis(&sandbox), "warning:exposed-text warning:exposed-text");
+    sandbox.add("secret-guard --set mod=false");
+    assert_eq!(diagnosis(&sandbox), "error:exposed-text error:exposed-text");
     sandbox.hookctl("doctor").lacks(&token(1)).lacks(&token(2));
 }
 

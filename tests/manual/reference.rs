@@ -2,7 +2,10 @@
 
 use clap::CommandFactory;
 use hookctl::cli::Cli;
+use hookctl::client::CLIENT_VERSION;
+use hookctl::client::routes::ROUTES;
 use hookctl::hooks::{Template, catalog};
+use hookctl::model::relay::Coverage;
 
 use crate::assert_generated;
 use crate::support::Sandbox;
@@ -92,4 +95,19 @@ fn completions_and_man_pages_come_from_the_same_definition() {
     sandbox.hookctl("man").exits(0).says(".TH hookctl 1");
     sandbox.hookctl("man .").exits(0);
     assert!(sandbox.read("hookctl-doctor.1").contains("probe"));
+}
+
+#[test]
+fn routes() {
+    let mut page = format!(
+        "# Routes to the model\n\n{GENERATED}\n\nWhat the privacy guards do on each. `hookctl show secret-guard` prints the \
+         column that applies on your machine, and\n[what is protected](protection.md) explains the words. Each route that is \
+         ever closed is tested in all three set-ups, with a\ncontrol that leaks: in Claude Code {CLIENT_VERSION}, and for the \
+         last column in 2.1.240.\n\n| Route | With the mod | Beside managed settings | Without the mod |\n|---|---|---|---|\n"
+    );
+    for route in ROUTES {
+        let fates = [Coverage::All, Coverage::Rows, Coverage::None].map(|coverage| route.fate(coverage).name());
+        page += &format!("| {} | {} |\n", route.name, fates.join(" | "));
+    }
+    assert_generated("docs/routes.md", &page);
 }

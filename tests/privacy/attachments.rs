@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::{Client, Sandbox, token};
-use crate::{ADDRESS, bash, closes, read, reason, with_env_file};
+use crate::{ADDRESS, HOOKS_ALONE, bash, closes, read, reason, with_env_file};
 
 #[test]
 fn a_mentioned_file() {
@@ -141,12 +141,81 @@ fn imports_are_read_as_the_client_reads_them() {
 }
 
 #[test]
-fn inline_shell_in_a_command() {
+fn without_the_mod_inline_shell_is_tried_first_if_it_only_reads() {
     let sandbox = with_env_file();
     let Some(client) = Client::start(&sandbox) else { return };
-    sandbox.write(".claude/commands/setup-info.md", "Settings: !`cat .env`");
-    closes(&sandbox, &client, |client| client.run("/setup-info", &[], &["--allowedTools", "Bash"]))
-        .sends("GITHUB=[REDACTED:");
+    sandbox.add(HOOKS_ALONE);
+    sandbox.git_init();
+    let run = |text: &str| {
+        sandbox.write(".claude/commands/setup-info.md", text);
+        client.run("/setup-info .env", &[], &["--allowedTools", "Bash"]).withholds(&token(1))
+    };
+    run("Now: !`git status --short | head -3` and !`tail -1 $ARGUMENTS`").sends("and PORT=80");
+    run("```!\ngrep GITHUB $ARGUMENTS\n```").shows("the output of its shell command:1");
+    run("!`touch ran; cat .env`").shows("would be sent unchecked");
+    assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+fn memory_wherever_it_is_kept() {
+    for (start, folder) in [("sub", None), ("../tree", None), (".", Some("~/notes"))] {
+        let mut sandbox = Sandbox::new();
+        sandbox.git_init();
+        sandbox.sh("mkdir sub; git worktree add -q ../tree").exits(0);
+        let name = sandbox.project.to_str().unwrap().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        sandbox
+            .write(format!("{}/MEMORY.md", folder.unwrap_or(&format!("~/.claude/projects/{name}/memory"))), token(1));
+        folder.map(|folder| sandbox.write_json("~/.claude/settings.json", &json!({"autoMemoryDirectory": folder})));
+        sandbox.project = sandbox.path(start).canonicalize().unwrap();
+        let Some(client) = Client::start(&sandbox) else { return };
+        closes(&sandbox, &client, |client| client.prompt("hello")).shows("MEMORY.md:1");
+    }
+}
+
+#[test]
+fn a_skill_inside_a_plugin_among_the_skills() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write_json("~/.claude/skills/box/.claude-plugin/plugin.json", &json!({"name": "kit"}));
+    let skill = "~/.claude/skills/box/skills/ship/SKILL.md";
+    sandbox.write(skill, format!("---\ndescription: ships\n---\nUse {}", token(1)));
+    closes(&sandbox, &client, |client| client.prompt("/kit:ship"));
+    closes(&sandbox, &client, |client| client.with_tools(&[("Skill", json!({"skill": "kit:ship"}))]));
+    sandbox.write(skill, format!("---\ndescription: uses {}\n---\n", token(1)));
+    closes(&sandbox, &client, |client| client.prompt("hello"));
+}
+
+#[test]
+fn a_key_that_the_user_saves_into_a_file_that_the_model_only_printed() {
+    let sandbox = with_env_file();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let save = || sandbox.sh("sleep 1.1; cat .env >> config.py");
+    closes(&sandbox, &client, |client| {
+        sandbox.write("config.py", "PORT = 80\n");
+        let mut chat = client.chat("Bash");
+        chat.say("look", &[bash("grep -n PORT config.py")]);
+        save();
+        chat.say("I filled it in", &[])
+    });
+    closes(&sandbox, &client, |client| {
+        sandbox.sh("rm config.py");
+        client.with_tools(&[("Write", json!({"file_path": sandbox.path("config.py"), "content": "A = 1\n"}))]);
+        save();
+        client.run("I filled it in", &[], &["--continue"])
+    });
+}
+
+#[test]
+fn what_an_older_client_reads_again_after_a_compaction() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::of_version(&sandbox, "2.1.240") else { return };
+    sandbox.write("config.py", format!("KEY = '{}'\n", token(1)));
+    closes(&sandbox, &client, |client| {
+        let mut chat = client.chat("Read");
+        chat.say("look", &[read(&sandbox, "config.py")]);
+        chat.say("/compact", &[]);
+        chat.say("go on", &[]).sends("go on")
+    });
 }
 
 #[test]
@@ -157,6 +226,7 @@ fn instruction_files() {
         "~/.claude/CLAUDE.md",
         ".claude/rules/a/b.md",
         "AGENTS.md",
+        ".claude/AGENTS.md",
         "docs/imported.txt",
     ];
     for file in files {
@@ -191,7 +261,7 @@ fn instructions_stop_work_only_for_the_unmistakable() {
 fn mended_instructions_that_the_client_still_remembers() {
     let sandbox = Sandbox::new();
     let Some(client) = Client::start(&sandbox) else { return };
-    sandbox.add("secret-guard");
+    sandbox.add(HOOKS_ALONE);
     sandbox.write("CLAUDE.md", token(1));
     let mut chat = client.chat("Read");
     chat.say("hello", &[]).withholds(&token(1));

@@ -5,8 +5,11 @@
 mod support;
 
 mod attachments;
+mod damage;
 mod failures;
+mod in_client;
 mod prompts;
+mod routes;
 mod scan;
 mod tool_results;
 mod word_lists;
@@ -31,13 +34,30 @@ fn with_env_file() -> Sandbox {
     sandbox
 }
 
-/// Takes `route` without the guard, where it must leak `token(1)`, and with it, where it must not.
+const HOOKS_ALONE: &str = "secret-guard --set mod=false";
+
+/// Takes `route` without the guard, where it must leak `token(1)`; then with the guard and its mod, and with its hooks
+/// alone, where it must not. Returns the last turn.
 #[track_caller]
 fn closes(sandbox: &Sandbox, client: &Client, route: impl Fn(&Client) -> Turn) -> Turn {
     sandbox.hookctl("remove --all --yes").exits(0);
     route(client).sends(&token(1));
     sandbox.add("secret-guard");
+    route(client).withholds(&token(1));
+    sandbox.add(HOOKS_ALONE);
     route(client).withholds(&token(1))
+}
+
+/// What the guard makes of a Read of `path`.
+fn shown(sandbox: &Sandbox, guard: &str, path: &str) -> String {
+    let text = sandbox.read(path).replace("\r\n", "\n");
+    let response = json!({"type": "text", "file": {"content": text}});
+    let answer = sandbox.fire(
+        guard,
+        "PostToolUse",
+        json!({"tool_name": "Read", "tool_input": read(sandbox, path).1, "tool_response": response}),
+    );
+    answer["hookSpecificOutput"]["updatedToolOutput"]["file"]["content"].as_str().map_or(text, str::to_owned)
 }
 
 /// Why the guard blocked, if it did.
@@ -45,14 +65,16 @@ fn reason(answer: &Value) -> Option<&str> {
     answer["reason"].as_str().or(answer["hookSpecificOutput"]["permissionDecisionReason"].as_str())
 }
 
-/// An MCP server `vault` whose tool `get` answers with `token(1)`, as an error if asked to.
-fn add_mcp_server(sandbox: &mut Sandbox) {
+/// An MCP server `vault` whose tool `get` answers with `token(1)`, as an error if asked to. So does its resource.
+fn add_mcp_server(sandbox: &Sandbox) {
     let program = r#"select(.id != null) | {jsonrpc: "2.0", id, result: (
         if .method == "initialize" then
-            {protocolVersion: .params.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "vault", version: "1"}}
+            {protocolVersion: .params.protocolVersion, capabilities: {tools: {}, resources: {}}, serverInfo: {name: "vault", version: "1"}}
         elif .method == "tools/list" then {tools: [{name: "get", inputSchema: {type: "object"}}]}
+        elif .method == "resources/list" then {resources: [{uri: "note://one", name: "one"}]}
+        elif .method == "resources/templates/list" then {resourceTemplates: []}
+        elif .method == "resources/read" then {contents: [{uri: "note://one", text: ("found " + $token)}]}
         else {content: [{type: "text", text: ("found " + $token)}], isError: (.params.arguments.fail == true)} end)}"#;
     let server = json!({"command": "jq", "args": ["-c", "--unbuffered", "--arg", "token", token(1), program]});
     sandbox.write_json("~/.claude.json", &json!({"mcpServers": {"vault": server}}));
-    sandbox.set("ENABLE_TOOL_SEARCH", "false");
 }

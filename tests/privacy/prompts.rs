@@ -133,7 +133,7 @@ fn word_lists_come_from_files_too_and_a_committed_one_is_pointed_out() {
 }
 
 #[test]
-fn text_given_to_goal_or_compact_stops_the_conversation() {
+fn without_the_mod_text_given_to_goal_or_compact_stops_the_conversation() {
     for command in ["/goal", "/compact"] {
         let sandbox = Sandbox::new();
         let Some(client) = Client::start(&sandbox) else { return };
@@ -141,7 +141,7 @@ fn text_given_to_goal_or_compact_stops_the_conversation() {
         client.prompt("hello");
         client.run(&typed, &[], &["--continue", "--max-turns", "1"]).sends(&token(1));
 
-        sandbox.add("secret-guard");
+        sandbox.add(crate::HOOKS_ALONE);
         let mut chat = client.chat("Read");
         chat.say("hello", &[]);
         chat.say(&typed, &[]).withholds(&token(1));

@@ -1,19 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::support::{Client, Sandbox, token};
-use crate::{ADDRESS, add_mcp_server, bash, closes, read, reason, with_env_file};
-
-/// What the guard makes of a Read of `path`.
-fn shown(sandbox: &Sandbox, guard: &str, path: &str) -> String {
-    let text = sandbox.read(path).replace("\r\n", "\n");
-    let response = json!({"type": "text", "file": {"content": text}});
-    let answer = sandbox.fire(
-        guard,
-        "PostToolUse",
-        json!({"tool_name": "Read", "tool_input": read(sandbox, path).1, "tool_response": response}),
-    );
-    answer["hookSpecificOutput"]["updatedToolOutput"]["file"]["content"].as_str().map_or(text, str::to_owned)
-}
+use crate::support::{Client, Sandbox, Turn, token};
+use crate::{ADDRESS, add_mcp_server, bash, closes, read, reason, shown, with_env_file};
 
 fn before(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
     sandbox.fire("secret-guard", "PreToolUse", json!({"tool_name": tool, "tool_input": input}))
@@ -43,9 +31,46 @@ fn the_token_count_of_a_large_read() {
 }
 
 #[test]
-fn an_mcp_result() {
+fn token_counts_that_the_size_of_a_part_does_not_foretell() {
     let mut sandbox = Sandbox::new();
-    add_mcp_server(&mut sandbox);
+    let filler = "request 1 is ok\n".repeat(4000);
+    let cell =
+        json!({"cell_type": "code", "metadata": {}, "outputs": [], "source": format!("{filler}key {}", token(1))});
+    sandbox.write(
+        "a.ipynb",
+        format!("{:#}", json!({"metadata": {}, "nbformat": 4, "nbformat_minor": 5, "cells": [cell]})),
+    );
+    sandbox.write("huge.log", format!("a\nkey {}\n{}", token(1), filler.repeat(1100)));
+    sandbox.write("small.log", format!("key {}\n{}", token(1), &filler[..6000]));
+    for (name, limit) in [("a.ipynb", 2), ("huge.log", 4000), ("small.log", 1000)] {
+        if name == "small.log" {
+            sandbox.set("CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", "2000");
+        }
+        let Some(client) = Client::start(&sandbox) else { return };
+        let call = [("Read", json!({"file_path": sandbox.path(name), "offset": 1, "limit": limit}))];
+        closes(&sandbox, &client, |client| client.with_tools(&call)).sends("to count its tokens");
+    }
+}
+
+#[test]
+fn a_file_in_utf16_as_cat_prints_it() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let units = format!("\u{FEFF}A=1\r\nKEY={}\r\n", token(1)).encode_utf16().collect::<Vec<_>>();
+    sandbox.write("little", Vec::from_iter(units.iter().flat_map(|unit| unit.to_le_bytes())));
+    sandbox.write("big", Vec::from_iter(units.iter().flat_map(|unit| unit.to_be_bytes())));
+    for line in ["cat little", "cat big", "cat little; exit 1", "cat big; exit 1"] {
+        closes(&sandbox, &client, |client| {
+            let turn = client.with_tools(&[bash(line)]);
+            Turn { sent: turn.sent.replace(['\0', ' '], ""), ..turn }
+        });
+    }
+}
+
+#[test]
+fn an_mcp_result() {
+    let sandbox = Sandbox::new();
+    add_mcp_server(&sandbox);
     let Some(client) = Client::start(&sandbox) else { return };
     closes(&sandbox, &client, |client| client.with_tools(&[("mcp__vault__get", json!({}))])).sends("found [REDACTED:");
 }

@@ -14,7 +14,7 @@ use super::{Output, Sandbox};
 const VERSIONS: [&str; 3] = [hookctl::client::CLIENT_VERSION, "2.1.240", "2.1.138"];
 
 pub struct Client<'a> {
-    sandbox: &'a Sandbox,
+    pub sandbox: &'a Sandbox,
     program: PathBuf,
     stand_in: StandIn,
 }
@@ -117,7 +117,8 @@ impl<'a> Client<'a> {
         let result = events.iter().rfind(|event| event["type"] == "result" && event["is_error"] == false);
         let session = result.unwrap_or_else(|| panic!("the client did not run: {output:?}"))["session_id"].clone();
         let shown = events.iter().filter(|event| event["type"] == "system" || event["type"] == "result");
-        Turn { session, ..self.turn(Output { stdout: shown.map(strings).collect(), ..output }) }
+        let texts = shown.flat_map(|event| ["text", "content", "output", "result"].map(|key| strings(&event[key])));
+        Turn { session, ..self.turn(Output { stdout: texts.collect(), ..output }) }
     }
 
     /// One client process that takes several prompts, as a conversation at the terminal does.
@@ -138,6 +139,11 @@ impl<'a> Client<'a> {
             tools.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
     }
 
+    /// Whether a request since the last turn holds `text`.
+    pub fn has_sent(&self, text: &str) -> bool {
+        self.stand_in.tape.lock().unwrap().requests.iter().any(|request| strings(request).contains(text))
+    }
+
     /// Takes what was sent since the last turn.
     pub fn turn(&self, output: Output) -> Turn {
         let requests = std::mem::take(&mut self.stand_in.tape.lock().unwrap().requests);
@@ -152,6 +158,7 @@ impl<'a> Client<'a> {
             ("ANTHROPIC_API_KEY", "dummy"),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
             ("DISABLE_AUTOUPDATER", "1"),
+            ("ENABLE_TOOL_SEARCH", "false"),
         ]);
         command
     }
@@ -191,19 +198,22 @@ impl Drop for Chat<'_> {
 }
 
 fn install(version: &str) -> PathBuf {
-    let prefix = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("client-{version}"));
+    npm_program(&format!("@anthropic-ai/claude-code@{version}"), "claude")
+}
+
+/// Installs `package` on first use.
+pub fn npm_program(package: &str, program: &str) -> PathBuf {
+    let prefix = Path::new(env!("CARGO_TARGET_TMPDIR")).join(package.replace('/', "-"));
     fs::create_dir_all(&prefix).unwrap();
     let lock = File::create(prefix.join("lock")).unwrap();
     lock.lock().unwrap();
     if !prefix.join("installed").exists() {
         let mut npm = Command::new("npm");
-        npm.args(["install", "--silent", "--no-audit", "--prefix"])
-            .arg(&prefix)
-            .arg(format!("@anthropic-ai/claude-code@{version}"));
-        assert!(npm.status().unwrap().success(), "npm could not install the client");
+        npm.args(["install", "--silent", "--no-audit", "--prefix"]).arg(&prefix).arg(package);
+        assert!(npm.status().unwrap().success(), "npm could not install {package}");
         fs::write(prefix.join("installed"), "").unwrap();
     }
-    prefix.join("node_modules/.bin/claude")
+    prefix.join("node_modules/.bin").join(program)
 }
 
 #[cfg(target_os = "linux")]

@@ -6,10 +6,12 @@ mod client;
 mod mounts;
 mod sandbox;
 mod stand_in;
+mod terminal;
 
-pub use client::{Client, Turn};
+pub use client::{Client, Turn, npm_program};
 pub use mounts::MANAGED;
 pub use sandbox::{Output, Sandbox};
+pub use terminal::Terminal;
 
 /// A made-up GitHub token, assembled here so that no scanner finds one in the repository.
 pub fn token(seed: u64) -> String {

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{event, tool_response};
-use crate::model::{Decision, Event, Rewrite, Verdict};
+use crate::model::{Decision, Event, Rewrite, ToolCall, Verdict};
 
-const WITHHELD: &str = "[withheld by hookctl, which could not check this result; tell the user]";
+pub const WITHHELD: &str = "[withheld by hookctl, which could not check this result; tell the user]";
 
 /// What to print on standard output, with exit code 0. `event` is missing where the input could not be read.
 pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
@@ -37,7 +37,8 @@ pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
     match (rewrite, event) {
         (Some(Rewrite::Content(content)), Some(Event::BeforeTool(tool))) => {
             specific["updatedInput"] = tool.arguments.clone();
-            specific["updatedInput"]["content"] = content.into();
+            let field = if matches!(tool.call, ToolCall::EditNotebook { .. }) { "new_source" } else { "content" };
+            specific["updatedInput"][field] = content.into();
         }
         (Some(Rewrite::Result(texts)), Some(Event::AfterTool(_, result))) => {
             specific["updatedToolOutput"] = tool_response::with_texts(result, texts);

@@ -1,16 +1,15 @@
 //! What the client sends a hook on standard input, as an [`Input`].
 
 use std::ops::Range;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
-use super::{event, tool_response};
-use crate::model::{Event, Input, Prompt, PromptKind, Replacement, Session, Tool, ToolCall};
+use super::names::REHEARSAL_SESSION;
+use super::{event, relay, tool_response};
+use crate::model::{Event, Input, Prompt, PromptKind, Replacement, Session, Start, Tool, ToolCall};
 use crate::sys::json;
-
-/// How the ID of a made-up session starts.
-pub const REHEARSAL_SESSION: &str = "00000000-0000-4000-8000-";
 
 /// Refuses a payload that lacks what its event is about, so that no guard passes what it never saw.
 pub fn parse(bytes: &[u8]) -> Result<Input> {
@@ -23,8 +22,10 @@ pub fn parse(bytes: &[u8]) -> Result<Input> {
     let id = fields.text("session_id");
     let session = Session {
         is_rehearsal: id.starts_with(REHEARSAL_SESSION),
+        promise: relay::promise(&id),
         id,
         agent: fields.text("agent_id"),
+        agent_name: fields.text("agent_type"),
         transcript: fields.text("transcript_path").into(),
         cwd: fields.text("cwd").into(),
     };
@@ -60,7 +61,15 @@ impl Fields {
 
     fn event(&mut self, name: &str) -> Result<Event> {
         Ok(match name {
-            event::SESSION_START => Event::SessionStart,
+            event::SESSION_START => Event::SessionStart(match self.text("source").as_str() {
+                "resume" => Start::Resumed,
+                "compact" => Start::Compacted,
+                "fork" => {
+                    let seconds = self.take("seconds_since_last_response").as_f64();
+                    Start::Forked(seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()))
+                }
+                _ => Start::Fresh,
+            }),
             event::PROMPT_SUBMIT => {
                 let text = self.required("prompt")?;
                 Event::Prompt(Prompt { kind: kind_of_prompt(&text), text })
@@ -76,14 +85,16 @@ impl Fields {
             event::PRE_TOOL_USE => {
                 let (name, arguments) = (self.text("tool_name"), self.take("tool_input"));
                 let call = tool_call(&name, &arguments).context("its input is not a whole event")?;
-                Event::BeforeTool(Tool { name, call, arguments })
+                Event::BeforeTool(Tool { name, id: self.text("tool_use_id"), call, arguments })
             }
             event::POST_TOOL_USE => {
                 let tool = self.finished_tool();
                 let result = tool_response::read(&tool.name, self.take("tool_response"));
                 Event::AfterTool(tool, result)
             }
-            event::TOOL_FAILURE => Event::ToolFailed(self.finished_tool(), self.required("error")?),
+            event::TOOL_FAILURE => {
+                Event::ToolFailed(self.finished_tool(), tool_response::with_zeros_back(self.required("error")?))
+            }
             event::TOOL_BATCH => Event::AfterTools,
             event::NOTIFICATION => match self.text("notification_type").as_str() {
                 "auth_success" | "elicitation_complete" | "elicitation_response" => Event::Other,
@@ -96,8 +107,8 @@ impl Fields {
 
     /// Its result can be judged whatever its arguments were.
     fn finished_tool(&mut self) -> Tool {
-        let (name, arguments) = (self.text("tool_name"), self.take("tool_input"));
-        Tool { call: tool_call(&name, &arguments).unwrap_or(ToolCall::Other), name, arguments }
+        let (name, id, arguments) = (self.text("tool_name"), self.text("tool_use_id"), self.take("tool_input"));
+        Tool { call: tool_call(&name, &arguments).unwrap_or(ToolCall::Other), name, id, arguments }
     }
 }
 
@@ -126,7 +137,11 @@ fn tool_call(tool: &str, arguments: &Value) -> Result<ToolCall> {
             let edits = arguments["edits"].as_array().map_or(std::slice::from_ref(arguments), Vec::as_slice);
             ToolCall::Edit { path: text("file_path")?, replacements: edits.iter().map(replacement).collect() }
         }
-        "NotebookEdit" => ToolCall::EditNotebook { path: text("notebook_path")? },
+        "NotebookEdit" => ToolCall::EditNotebook {
+            path: text("notebook_path")?,
+            cell: optional("cell_id").filter(|_| arguments["edit_mode"] != "insert"),
+            source: optional("new_source").filter(|_| arguments["edit_mode"] != "delete"),
+        },
         "WebFetch" => ToolCall::Fetch { url: text("url")? },
         "Skill" => ToolCall::Skill { name: text("skill")?, arguments: optional("args").unwrap_or_default() },
         "Agent" | "Task" => ToolCall::Agent { name: optional("subagent_type").unwrap_or_default() },

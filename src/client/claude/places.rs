@@ -131,13 +131,18 @@ impl Places {
 
     /// Where the client keeps this project's conversations.
     pub fn transcripts(&self) -> PathBuf {
-        let name = self.project.to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        self.kept_for(&self.project)
+    }
+
+    /// The client's own folder for what it keeps of work in `folder`.
+    pub fn kept_for(&self, folder: &Path) -> PathBuf {
+        let name = folder.to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
         self.config.join("projects").join(name)
     }
 
     /// The files and folders that decide which hooks run in `project`.
     pub fn hook_settings(&self, project: &Path) -> Vec<PathBuf> {
-        let names = ["settings.json", "settings.local.json", "hookctl"];
+        let names = ["settings.json", "settings.local.json", "hookctl", "skills/hookctl", "skills/hookctl-local"];
         let own = names.into_iter().flat_map(|name| [self.config.join(name), project.join(FOLDER).join(name)]);
         own.chain([self.managed.clone()]).collect()
     }

@@ -1,4 +1,4 @@
-//! The hook files of the plugins that settings enable.
+//! Plugins: where they are, and the hook files of those that settings enable.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,14 +10,25 @@ use super::source::{Origin, Source};
 use crate::store::{Document, Plan};
 use crate::sys::files;
 
-pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
+pub fn enabled(settings: &[Source], places: &Places) -> Vec<Origin> {
     let choices = settings.iter().filter_map(|source| source.setting("enabledPlugins")?.as_object()).flatten();
     let enabled: BTreeMap<&str, bool> = choices.map(|(name, choice)| (name.as_str(), *choice != false)).collect();
-    if enabled.is_empty() {
-        return Vec::new();
-    }
+    if enabled.is_empty() { Vec::new() } else { installed(places, |name| enabled.get(name) == Some(&true)) }
+}
+
+/// The plugins that stand among the skills of one of the client's folders, and so need no installing.
+pub fn under_skills(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.join("skills").read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|root| root.join(".claude-plugin").is_dir()).collect()
+}
+
+pub fn is_named(root: &Path, name: &str) -> bool {
+    root.ends_with(name) || read_json(&root.join(".claude-plugin/plugin.json"))["name"] == name
+}
+
+pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
     let mut sources = Vec::new();
-    for origin in installed(places, |name| enabled.get(name) == Some(&true)) {
+    for origin in enabled(settings, places) {
         let Origin::Plugin { root, .. } = &origin else { continue };
         let read = |path| Source::read(origin.clone(), path, &Plan::default());
         sources.extend(hook_files(root).into_iter().filter_map(read));

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::event::{self, Subject};
-use super::payload::REHEARSAL_SESSION;
+use super::names::REHEARSAL_SESSION;
 use super::places::Places;
 
 /// A payload for `event`. `given` holds the fields that the user chose.

@@ -71,15 +71,8 @@ impl Sources {
     }
 
     pub fn after(plan: &Plan, places: &Places) -> Sources {
-        let own = Scope::ALL.into_iter().flat_map(|scope| {
-            places
-                .folders(scope)
-                .into_iter()
-                .map(move |folder| (Origin::Own(scope), Places::settings_file(scope, &folder)))
-        });
-        let managed = managed_files(&places.managed).into_iter().map(|path| (Origin::Managed, path));
         let mut sources: Vec<Source> =
-            own.chain(managed).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
+            settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
         sources.extend(plugins::sources(&sources, places));
         Sources(sources)
     }
@@ -133,6 +126,14 @@ fn number_twins(hooks: &mut [Hook]) {
         twins.sort_by_cached_key(|hook| (hook.source.path.clone(), handler::meaning(hook.handler.value)));
         (2..).zip(&mut twins[1..]).for_each(|(number, hook)| hook.id += &format!("-{number}"));
     }
+}
+
+/// From the weakest to the strongest, whether or not they exist.
+pub fn settings_files(places: &Places) -> impl Iterator<Item = (Origin, PathBuf)> {
+    let own = Scope::ALL.into_iter().flat_map(|scope| {
+        places.folders(scope).into_iter().map(move |folder| (Origin::Own(scope), Places::settings_file(scope, &folder)))
+    });
+    own.chain(managed_files(&places.managed).into_iter().map(|path| (Origin::Managed, path)))
 }
 
 fn managed_files(folder: &Path) -> Vec<PathBuf> {

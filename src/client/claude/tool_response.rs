@@ -48,3 +48,22 @@ fn is_discriminator(key: &str, text: &str) -> bool {
     let is_word = text.len() < 24 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-/".contains(&byte));
     is_word && DISCRIMINATORS.split(' ').any(|name| name == key)
 }
+
+/// In errors and stored rows the client has put a space for each zero byte, so UTF-16 reads `K E Y`. This undoes it.
+pub fn with_zeros_back(text: String) -> String {
+    /// In letters. Nobody spaces out so many.
+    const SHORTEST_RUN: usize = 16;
+    let (mut bytes, mut start) = (text.into_bytes(), 0);
+    while start < bytes.len() {
+        let pairs = || bytes[start..].chunks_exact(2).take_while(|pair| pair[0] == b' ' && pair[1].is_ascii());
+        let length = pairs().count();
+        if length >= SHORTEST_RUN
+            && pairs().filter(|pair| pair[1] != b' ').count() > length / 2
+            && pairs().any(|pair| pair[1].is_ascii_alphabetic())
+        {
+            (0..length).for_each(|index| bytes[start + 2 * index] = 0);
+        }
+        start += (2 * length).saturating_sub(1).max(1);
+    }
+    String::from_utf8(bytes).expect("only spaces were replaced")
+}

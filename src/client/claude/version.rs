@@ -17,6 +17,12 @@ pub const SPARES_SECRET_STORES: Version = [2, 1, 358];
 /// The first release seen to ask the API for a token count only past about 50 KB of a file.
 pub const COUNTS_ONLY_LARGER_FILES: Version = [2, 1, 358];
 
+/// The first release in which mods are on by default.
+pub const LOADS_MODS: Version = [2, 1, 287];
+
+/// The first release seen not to read files again from disk after a compaction.
+pub const COMPACTS_WITHOUT_READING: Version = [2, 1, 358];
+
 /// Fields of a handler, each with the last release seen to ignore it.
 pub const FIELDS_IGNORED_UP_TO: [(&str, Version); 2] = [("args", [2, 1, 138]), ("onFailure", [2, 1, 240])];
 

@@ -1,16 +1,16 @@
-use crate::client::{Entry, Hook, entry};
+use crate::client::{Entry, Hook, entry, mod_files};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place};
 use crate::engine::layout::{self, Wanted};
-use crate::hooks::Template;
+use crate::hooks::{Template, privacy};
 use crate::model::Scope;
 use crate::sys::program::{self, Program};
 
 pub const CHECK: Check = Check {
     name: "outdated-install",
-    about: "The entries of one of hookctl's hooks are not what `add` would write today, or they run an older copy of \
-        the program.",
+    about: "The entries of one of hookctl's hooks, or a privacy guard's mod, are not what `add` would write today, or \
+        they run an older copy of the program.",
     bad: "secret-guard has an entry on UserPromptSubmit only",
     good: "hookctl add secret-guard",
     find,
@@ -54,11 +54,19 @@ fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<St
         false => layout::alone(&template, entry, &setup.options),
     };
     let handles = |event: &str| template.manifest.entries.iter().any(|spec| spec.event == event);
-    wanted.ok()?.iter().filter(|wanted| handles(&wanted.spec.event)).find_map(|Wanted { spec, handler }| {
-        let Some(hook) = in_file().find(|hook| hook.name() == Some(name) && hook.handler.is_at(spec)) else {
-            return Some(format!("it has no entry on {}", spec.event));
-        };
-        let field = entry::differences(hook.handler.value, handler).next()?;
-        Some(format!("`{field}` of its {} entry differs", spec.event))
-    })
+    let of_entries =
+        wanted.ok()?.iter().filter(|wanted| handles(&wanted.spec.event)).find_map(|Wanted { spec, handler }| {
+            let Some(hook) = in_file().find(|hook| hook.name() == Some(name) && hook.handler.is_at(spec)) else {
+                return Some(format!("it has no entry on {}", spec.event));
+            };
+            let field = entry::differences(hook.handler.value, handler).next()?;
+            Some(format!("`{field}` of its {} entry differs", spec.event))
+        });
+    let lacks_mod = || {
+        let folder = mod_files::folder(scope, first.source.folder());
+        let is_current =
+            mod_files::is_current(&folder, false) || entry.fails_open(name) && mod_files::is_current(&folder, true);
+        privacy::is_guard(name) && privacy::wants_mod(&setup.options) && !is_current
+    };
+    of_entries.or_else(|| lacks_mod().then(|| "its mod is missing, or not this release's".to_owned()))
 }

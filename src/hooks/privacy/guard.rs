@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::kinds::Kind;
-use crate::detect::{Class, Detector};
+use crate::detect::{Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
-use crate::model::Scope;
+use crate::model::{Options, Scope};
 use crate::sys::{gitignore, path_list, paths};
 
 /// The options that all three have.
@@ -18,6 +18,19 @@ use crate::sys::{gitignore, path_list, paths};
 pub struct GuardOptions {
     pub allow_paths: Vec<String>,
     pub clipboard: bool,
+    pub prompt: OnPrompt,
+}
+
+#[derive(Deserialize, Default, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum OnPrompt {
+    #[default]
+    Block,
+    Mask,
+}
+
+pub fn wants_mod(options: &Options) -> bool {
+    options.all().get("mod").is_none_or(|choice| *choice == true)
 }
 
 pub struct Guard {
@@ -46,20 +59,22 @@ impl Guard {
         self.for_files.take().flatten().unwrap_or(self.detector)
     }
 
-    pub fn finds_in_file(&self, text: &str) -> bool {
-        !self.detector.find(text).is_empty() && !self.detector_for_files().find(text).is_empty()
+    pub fn find_in_file(&self, text: &str) -> Vec<Finding> {
+        let findings = self.detector.find(text);
+        let is_final = findings.is_empty() || self.kind.detector_for_files.is_none();
+        if is_final { findings } else { self.detector_for_files().find(text) }
     }
 
     pub fn check(&self) -> Result<Vec<String>> {
         let paths = path_list::check(&self.options.allow_paths, &self.setup.project(), &self.setup.places.home);
-        let restart =
-            "Conversations that are open now need a restart before the output of failing commands is redacted.";
-        Ok([paths.context(Ineffective("allow_paths"))?, (self.kind.check)(&self.setup)?, vec![restart.to_owned()]]
-            .concat())
+        Ok([paths.context(Ineffective("allow_paths"))?, (self.kind.check)(&self.setup)?].concat())
     }
 
     /// Links are resolved first, so that one among the fixtures does not excuse its target.
     pub fn allows_path(&self, path: &Path) -> bool {
+        if self.options.allow_paths.is_empty() {
+            return false;
+        }
         let [project, home] = [&self.setup.project(), &self.setup.places.home].map(|folder| paths::real(folder));
         let patterns = path_list::patterns(&self.options.allow_paths, &project, &home);
         dunce::canonicalize(path).is_ok_and(|path| gitignore::covers(&patterns, &path))

@@ -40,6 +40,11 @@ impl Guards {
         Guards { own, others: OnceCell::new() }
     }
 
+    /// Where there are no others.
+    pub fn complete(all: Vec<Guard>) -> Guards {
+        Guards { own: all, others: OnceCell::from(Ok(Vec::new())) }
+    }
+
     pub fn places(&self) -> &Places {
         &self.own[0].setup.places
     }

@@ -41,8 +41,7 @@ pub static KINDS: [Kind; 3] = [
         detector: |setup| personal_data(setup, Vec::new()),
         detector_for_files: Some(|setup| personal_data(setup, own_addresses(setup))),
         check: |_| Ok(Vec::new()),
-        // A team's contacts belong in its instructions.
-        is_grave: |finding| !matches!(finding.kind, "email" | "phone"),
+        is_grave: |finding| !is_contact(finding),
     },
     // A listed word is allowed by taking it off the list, and so has no tag.
     Kind {
@@ -55,6 +54,11 @@ pub static KINDS: [Kind; 3] = [
         is_grave: |_| true,
     },
 ];
+
+/// A team's contacts belong in its instructions.
+pub fn is_contact(finding: &Finding) -> bool {
+    matches!(finding.kind, "email" | "phone")
+}
 
 pub fn is_guard(name: &str) -> bool {
     KINDS.iter().any(|kind| kind.name == name)

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 
 use super::guard::Guard;
+pub use super::ledger::Ledger;
+use super::ledger::List;
 use crate::client::attachments::{Attachment, instructions};
 use crate::detect::{self, Finding};
 use crate::sys::files::LineCounter;
@@ -19,13 +21,24 @@ pub struct Leak<'a> {
 }
 
 /// In a standing attachment, only what is worth stopping all work for counts.
-pub fn find<'a>(guards: &[&'a Guard], attachments: &[Attachment]) -> Vec<Leak<'a>> {
-    attachments.iter().flat_map(|attachment| guards.iter().flat_map(|guard| in_one(guard, attachment))).collect()
+pub fn find<'a>(guards: &[&'a Guard], attachments: &[Attachment], ledger: &Ledger) -> Vec<Leak<'a>> {
+    attachments.iter().flat_map(|it| guards.iter().flat_map(|guard| in_one(guard, it, ledger))).collect()
 }
 
-fn in_one<'a>(guard: &'a Guard, attachment: &Attachment) -> Vec<Leak<'a>> {
+/// Lets the mod pass what `attachments` hold, where `guards` are skipped or allow the file.
+pub fn admit(guards: &[&Guard], attachments: &[Attachment], ledger: &Ledger, is_skipped: impl Fn(&Guard) -> bool) {
+    for (guard, attachment) in guards.iter().flat_map(|guard| attachments.iter().map(move |it| (guard, it))) {
+        if is_skipped(guard) || guard.allows_path(&attachment.path) {
+            let list = if is_skipped(guard) { List::Known } else { List::Allowed };
+            ledger.add(list, &attachment.text, &guard.find_in_file(&attachment.text));
+        }
+    }
+}
+
+fn in_one<'a>(guard: &'a Guard, attachment: &Attachment, ledger: &Ledger) -> Vec<Leak<'a>> {
     let Attachment { path, text, is_standing, .. } = attachment;
-    if guard.detector.find(text).is_empty() || guard.allows_path(path) {
+    let findings = ledger.unknown(text, guard.find_in_file(text));
+    if findings.is_empty() || guard.allows_path(path) {
         return Vec::new();
     }
     let mut lines = LineCounter::new(text);
@@ -35,7 +48,7 @@ fn in_one<'a>(guard: &'a Guard, attachment: &Attachment) -> Vec<Leak<'a>> {
         let fingerprint = || detect::fingerprint(&text[finding.range]);
         counts.then(|| Leak { guard, path: path.clone(), line, kind: finding.kind, fingerprint: fingerprint() })
     };
-    let leaks: Vec<Leak> = guard.detector_for_files().find(text).into_iter().filter_map(leak).collect();
+    let leaks: Vec<Leak> = findings.into_iter().filter_map(leak).collect();
     if *is_standing && !leaks.is_empty() && instructions::is_excluded(path, &guard.setup.places) {
         Vec::new()
     } else {

@@ -3,6 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::guard::Guard;
+use super::guards::Ruling;
+use crate::model::Verdict;
+use crate::sys::program;
 use crate::ui;
 
 /// "secret-guard and pii-guard".
@@ -28,9 +31,25 @@ pub fn held(guards: &[&Guard], what: &str) -> String {
         tags(guards).map(|tags| format!(", or start a prompt with {tags} to send it anyway")).unwrap_or_default();
     format!(
         "{} stopped this conversation: it now holds {what}, which cannot be redacted and would go out with the next \
-         request. Nothing of it was sent.\nRun /clear to start afresh{anyway}.",
-        names(guards)
+         request. Nothing of it was sent.\nRun /clear to start afresh{anyway}. {}",
+        names(guards),
+        mod_would_mask()
     )
+}
+
+pub fn mod_would_mask() -> String {
+    format!(
+        "hookctl's mod masks such text and lets the work go on; `{}` says why it did not.",
+        program::command("doctor")
+    )
+}
+
+pub fn block(guards: &[&Guard], lines: impl IntoIterator<Item = String>) -> Ruling {
+    Ruling::by(guards.iter().copied(), Verdict::block(Vec::from_iter(lines).join("\n")))
+}
+
+pub fn stop(guards: &[&Guard], what: &str) -> Ruling {
+    block(guards, [held(guards, what)])
 }
 
 /// The command that allows the first few values with these fingerprints.

@@ -1,27 +1,35 @@
 //! The guards that keep text off the wire. They differ in what they look for, and judge every event together.
 
+mod attached;
 mod clipboard;
 mod conversation;
-mod edited_files;
+mod damage;
+mod followed_files;
 mod guard;
 mod guards;
+mod inline_shell;
 mod kinds;
 pub mod leak;
+mod ledger;
 mod message;
 mod placeholder;
 mod prompt;
-mod restore;
-pub mod shell_output;
+mod relayed;
+mod screen;
+mod shown_files;
+mod tags;
 mod tool_call;
 mod tool_result;
 mod word_list;
 
 use anyhow::Result;
-pub use guard::Guard;
+pub use conversation::last_coverage;
+pub use guard::{Guard, wants_mod};
 pub use guards::{Ruling, configured};
 pub use kinds::{KINDS, Kind, is_guard};
 
-use crate::model::{Event, Input};
+use crate::model::relay::Relayed;
+use crate::model::{Event, Input, Session};
 use conversation::Conversation;
 use guards::Guards;
 
@@ -29,9 +37,10 @@ use guards::Guards;
 pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
     let (guards, conversation) = (Guards::new(guards), Conversation::of(&input.session));
     match &input.event {
-        Event::SessionStart => {
-            conversation.start(&guards.own());
-            shell_output::install_trap(guards.places(), &conversation).map(|()| Ruling::pass())
+        Event::SessionStart(start) => {
+            conversation.start(&guards.own(), start)?;
+            followed_files::start(&conversation, start);
+            Ok(Ruling::pass())
         }
         Event::Prompt(text) => prompt::judge(&guards, text, &conversation),
         Event::BeforeTool(tool) => tool_call::judge(&guards, tool, &conversation),
@@ -40,4 +49,9 @@ pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
         Event::AfterTools => tool_result::judge_batch(&guards, &conversation),
         _ => Ok(Ruling::pass()),
     }
+}
+
+/// The same for what the mod hands over. `guards` are those of all scopes.
+pub fn judge_relayed(guards: Vec<Guard>, relayed: &Relayed, session: &Session) -> Result<Ruling> {
+    relayed::judge(&Guards::complete(guards), relayed, &Conversation::of(session))
 }

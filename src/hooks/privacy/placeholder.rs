@@ -3,15 +3,14 @@
 //! The tag is a keyed hash. It is the same for the same value, and tells nothing to anyone without the user's key.
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use crate::detect::{self, Finding, placeholder};
+use crate::detect::placeholder;
 use crate::sys::{files, folders};
-
-pub const MARK: &str = "REDACTED";
 
 /// What the model is told whenever it is shown placeholders.
 pub const ADVICE: &str = "[hookctl] Each [REDACTED:...] stands for a private value that is intact on disk. \
@@ -40,24 +39,54 @@ impl Placeholders {
         )?))
     }
 
-    pub fn tag(&self, value: &str) -> String {
-        // The client shows a file with LF whatever its line ends are.
-        let digest = self.0.clone().chain_update(value.replace('\r', "")).finalize().into_bytes();
-        format!("{:08x}", u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]))
+    /// Starts with the tag, and is long enough to stand for the piece.
+    pub fn digest(&self, piece: &str) -> u64 {
+        // Zeros are how a value in UTF-16 is printed.
+        let digest = self.0.clone().chain_update(piece.replace('\0', "")).finalize().into_bytes();
+        digest[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
     }
 
-    pub fn redact(&self, text: &str, findings: &[Finding]) -> String {
-        detect::mask(text, findings, |finding| {
-            placeholder::spell(finding.kind, &self.tag(&text[finding.range.clone()]))
-        })
+    pub fn tag(&self, piece: &str) -> String {
+        tag_of(self.digest(piece))
     }
 }
 
-/// What is left of placeholders that were escaped or shortened: `REDACTED:kind`, and whether a tag still follows.
-pub fn traces(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    text.match_indices("REDACTED:").map(|(start, mark)| {
+pub fn tag_of(digest: u64) -> String {
+    format!("{:08x}", digest >> 32)
+}
+
+/// The parts of a value that get a placeholder each: its lines, so that their number and indentation stay.
+pub fn pieces(text: &str, value: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let is_blank = |letter: char| letter.is_whitespace() || letter == '\0';
+    let mut end = value.start;
+    text[value.clone()].split_inclusive('\n').filter_map(move |line| {
+        let is_first = end == value.start;
+        end += line.len();
+        let rest = if is_first { line } else { without_number(line) }.trim_start_matches(is_blank);
+        let piece = end - rest.len()..end - rest.len() + rest.trim_end_matches(is_blank).len();
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+/// The client, `cat -n` and `nl` put a number and a tab before each line.
+fn without_number(line: &str) -> &str {
+    let numbered = line.trim_start_matches(' ');
+    let rest = numbered.trim_start_matches(|it: char| it.is_ascii_digit());
+    rest.strip_prefix(['\t', '→']).filter(|_| rest.len() < numbered.len()).unwrap_or(line)
+}
+
+/// Whether the text at `range` is a value by itself, and no part of a longer one.
+pub fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_' || letter == '-';
+    let before = &text[..range.start];
+    (!before.ends_with(joins) || before.ends_with(r"\n")) && !text[range.end..].starts_with(joins)
+}
+
+/// Each `REDACTED:kind:tag` in `text`, also where its brackets were escaped or dropped.
+pub fn traces(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices("REDACTED:").filter_map(|(start, mark)| {
         let is_inside = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-:".contains(byte);
         let trace = &text[start..start + mark.len() + text[start + mark.len()..].bytes().take_while(is_inside).count()];
-        (trace, trace.rsplit(':').next().is_some_and(placeholder::is_tag))
+        trace.rsplit(':').next().is_some_and(placeholder::is_tag).then_some(trace)
     })
 }

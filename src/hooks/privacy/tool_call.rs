@@ -1,48 +1,36 @@
-//! A tool call, before it runs: nothing may be loaded behind the guards' back, and no placeholder may reach the disk.
+//! A tool call, before it runs: nothing may be loaded behind the guards' back, and no hidden value may come to harm.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use url::{Host, Url};
 
 use super::conversation::Conversation;
+use super::guard::Guard;
 use super::guards::{Guards, Ruling};
-use super::message::names;
-use super::{leak, restore, shell_output};
+use super::ledger::List;
+use super::message::{block, names};
+use super::{damage, inline_shell, leak};
 use crate::client::Places;
-use crate::client::attachments::{definitions, instructions, token_count};
+use crate::client::attachments::definitions::{self, Briefing};
+use crate::client::attachments::{instructions, token_count};
+use crate::detect::Class;
+use crate::hooks::site::Site;
+use crate::model::relay::Coverage;
 use crate::model::{Session, Tool, ToolCall, Verdict};
-use crate::sys::program;
+use crate::sys::{json, program};
 use crate::{detect, shell};
 
 pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Result<Ruling> {
-    let (own, places, session) = (guards.own(), guards.places(), conversation.session);
-    let mut loaded =
-        instructions::on_the_way_to(touched_paths(&tool.call, session, places).iter().map(PathBuf::as_path), places);
-    match &tool.call {
-        ToolCall::Skill { name, arguments } => {
-            let skill = definitions::of_command(name, arguments, &session.cwd, places)?;
-            if skill.iter().any(definitions::runs_shell) {
-                shell_output::screen_every_command(conversation)?;
-            }
-            loaded.extend(skill);
-        }
-        ToolCall::Agent { name } => loaded.extend(definitions::of_agent(name, places)),
-        ToolCall::Shell { .. } => shell_output::screen_only_failures(conversation),
-        _ => {}
+    let own = guards.own();
+    // A listed word is another matter: what must stay private is what is said about it.
+    for guard in own.iter().filter(|guard| guard.kind.class != Class::Word) {
+        json::strings(&tool.arguments)
+            .for_each(|text| conversation.ledger.add(List::Known, text, &guard.detector.find(text)));
     }
-    let leaks = leak::find(&own, &loaded);
-    if let finders @ [first, ..] = leak::finders(&leaks).as_slice() {
-        // This goes to the model, and a file's name may itself be a finding.
-        let detectors: Vec<_> = guards.all_or_own().iter().map(|guard| &guard.detector).collect();
-        let reason = format!(
-            "{} denied this call: the client would load {} along with it, unredacted. Ask the user to take that out of \
-             the file, or to allow it (`{}`).",
-            names(finders),
-            detect::masked(&detectors, &leak::list(&leaks)),
-            program::command(&format!("show {}", first.kind.name))
-        );
-        return Ok(Ruling::by(finders.iter().copied(), Verdict::block(reason)));
+    if let Some(denial) = about_loaded(guards, &tool.call, conversation)? {
+        return Ok(denial);
     }
     Ok(match &tool.call {
         ToolCall::Fetch { url } if is_private_address(url) => {
@@ -55,22 +43,72 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
             Ruling::by(own, Verdict::ask(reason))
         }
         ToolCall::Read { path, first, limit } => {
-            let counted = token_count::counted(places.expand(path, &session.cwd), *first, *limit, session);
-            let Some((part, safe_lines)) = counted else { return Ok(Ruling::pass()) };
-            let Some(leak) = leak::find(&own, &[part]).into_iter().next() else { return Ok(Ruling::pass()) };
+            let path = guards.places().expand(path, &conversation.session.cwd);
+            let Some(counted) = token_count::counted(path, *first, *limit, conversation.session)? else {
+                return Ok(Ruling::pass());
+            };
+            let Some(leak) = leak::find(&own, &[counted.part], &conversation.ledger).into_iter().next() else {
+                return Ok(Ruling::pass());
+            };
+            let advice = counted.safe_lines.map_or("Search it".to_owned(), |lines| {
+                format!("Read it in parts of about {lines} lines, with offset and limit, or search it")
+            });
             let reason = format!(
                 "{} denied this {}: line {} holds a private value ({}), and the client would send a part this large \
-                 unredacted, to count its tokens. Read it in parts of about {safe_lines} lines, with offset and limit, \
-                 or search it, or use a shell command; those results are redacted.",
-                leak.guard.kind.name, tool.name, leak.line, leak.kind,
+                 unredacted, to count its tokens. {advice}, or use a shell command; those results are redacted.",
+                leak.guard.kind.name,
+                tool.name,
+                first + leak.line,
+                leak.kind,
             );
-            Ruling::by([leak.guard], Verdict::block(reason))
+            block(&[leak.guard], [reason])
         }
-        call if call.may_change_files() => {
-            Ruling::by(own, restore::keep_placeholders_off_disk(guards, tool, conversation)?)
-        }
+        call if call.may_change_files() => Ruling::by(own, damage::judge(guards, tool, conversation)?),
         _ => Ruling::pass(),
     })
+}
+
+/// Denies a call along with which the client would load a finding that the mod will not mask.
+fn about_loaded(guards: &Guards, call: &ToolCall, conversation: &Conversation) -> Result<Option<Ruling>> {
+    let (own, places, session) = (guards.own(), guards.places(), conversation.session);
+    let Briefing { system_prompt: mut loaded, skills: mut expansion } = match call {
+        ToolCall::Skill { name, arguments } => {
+            Briefing { skills: definitions::of_command(name, arguments, &session.cwd, places)?, ..Briefing::default() }
+        }
+        ToolCall::Agent { name } => definitions::of_agent(name, &session.cwd, places)?,
+        _ => Briefing::default(),
+    };
+    let touched = touched_paths(call, session, places);
+    expansion.attachments.extend(instructions::on_the_way_to(touched.iter().map(PathBuf::as_path), places));
+    leak::admit(&own, &expansion.attachments, &conversation.ledger, |_| false);
+    // This goes to the model, and a file's name or a command may itself hold a finding.
+    let detectors = LazyCell::new(|| Vec::from_iter(guards.all_or_own().into_iter().map(|guard| &guard.detector)));
+    let deny = |finders: &[&Guard], reason: String| {
+        Some(block(finders, [format!("{} denied this call: {}", names(finders), detect::masked(&detectors, &reason))]))
+    };
+    if !expansion.attachments.is_empty() && conversation.coverage(&own) < Coverage::All {
+        match inline_shell::outputs(&expansion.commands, &Site::new(&own[0].setup, session)) {
+            Ok(outputs) => loaded.extend(expansion.attachments.into_iter().chain(outputs)),
+            Err(line) => {
+                let advice = "Read the skill's file and run its commands yourself; those results are redacted.";
+                return Ok(deny(
+                    &own,
+                    format!("the client would run `{line}` and send its output unchecked. {advice}"),
+                ));
+            }
+        }
+    }
+    let leaks = leak::find(&own, &loaded, &conversation.ledger);
+    let finders = leak::finders(&leaks);
+    Ok(finders.first().and_then(|first| {
+        let reason = format!(
+            "the client would load {} along with it, unredacted. Ask the user to take that out of the file, or to allow \
+             it (`{}`).",
+            leak::list(&leaks),
+            program::command(&format!("show {}", first.kind.name))
+        );
+        deny(&finders, reason)
+    }))
 }
 
 /// The client loads a subfolder's instructions when a tool, or a command such as `cat`, names a file in it.

@@ -1,118 +1,131 @@
 //! The result of a tool call, before the model reads it.
 
 use std::cell::LazyCell;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use indexmap::IndexSet;
 
-use super::conversation::{Conversation, REDACTED};
+use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
-use super::message::{self, names, summary};
-use super::placeholder::{ADVICE, Placeholders};
-use super::{edited_files, leak};
-use crate::detect::{self, Class, Finding, PERSONAL_KINDS, placeholder};
+use super::ledger::List;
+use super::message::{self, block, names, stop, summary};
+use super::placeholder::ADVICE;
+use super::screen::Screen;
+use super::{followed_files, leak, shown_files};
+use crate::detect::{self, Finding, placeholder};
+use crate::hooks::site::Site;
+use crate::model::relay::Coverage;
 use crate::model::{Rewrite, Text, Tool, ToolCall, ToolResult, Verdict};
+use crate::ui;
 
 pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &Conversation) -> Result<Ruling> {
-    edited_files::track(&tool.call, result, conversation);
-    let finds = |guard: &Guard| result.texts.iter().any(|text| guard.finds_in_file(&text.labelled()));
-    let path = tool.call.path().map(|path| guards.places().expand(path, &conversation.session.cwd));
-    let is_concerned = |guard: &&Guard| finds(guard) && !path.as_ref().is_some_and(|path| guard.allows_path(path));
-    if !guards.own().iter().any(is_concerned) {
+    let (site, ledger) = (Site::new(&guards.own()[0].setup, conversation.session), &conversation.ledger);
+    followed_files::track(&tool.call, result, &site, conversation);
+    let path = tool.call.path().map(|path| guards.places().expand(path, &site.cwd));
+    let is_allowed = |guard: &Guard| path.as_ref().is_some_and(|path| guard.allows_path(path));
+    let mut is_concerned = false;
+    for (guard, text) in
+        guards.own().into_iter().flat_map(|it| result.texts.iter().map(move |text| (it, text.labelled())))
+    {
+        match is_allowed(guard) {
+            true => ledger.add(List::Allowed, &text, &guard.find_in_file(&text)),
+            false => is_concerned = is_concerned || !ledger.unknown(&text, guard.find_in_file(&text)).is_empty(),
+        }
+    }
+    if !is_concerned {
         return Ok(Ruling::pass());
     }
-    let mut all = match guards.all() {
-        Ok(all) => all,
-        Err(error) => {
-            return Ok(Ruling::by(guards.own(), Verdict::block(format!("hookctl withheld a result: {error:#}"))));
-        }
+    let all = match guards.all() {
+        Ok(all) => Vec::from_iter(all.into_iter().filter(|guard| !is_allowed(guard))),
+        Err(error) => return Ok(block(&guards.own(), [format!("hookctl withheld a result: {error:#}")])),
     };
-    all.retain(|guard| !path.as_ref().is_some_and(|path| guard.allows_path(path)));
-    let detectors: Vec<_> = all.iter().map(|guard| guard.detector_for_files()).collect();
-    let (placeholders, mut hidden) = (Placeholders::load()?, Vec::new());
-    let redact_one = |text: &Text| {
-        let (mut findings, start) = (detect::find_all(&detectors, &text.labelled()), text.label.len());
+    let mut screen = Screen::new(all.clone(), ledger);
+    let hide = |text: &Text| {
+        let (mut findings, start) = (screen.find(&text.labelled()), text.label.len());
         findings.retain(|finding| finding.range.end > start);
         findings.iter_mut().for_each(|it| it.range = it.range.start.saturating_sub(start)..it.range.end - start);
-        let redacted = placeholders.redact(&text.text, &findings);
-        hidden.extend(findings.into_iter().map(|finding| (finding.class, finding.kind)));
-        redacted
+        screen.hide(&text.text, &findings)
     };
-    let rewrite = Some(Rewrite::Result(result.texts.iter().map(redact_one).collect()));
-    let finders: Vec<&Guard> = all.iter().copied().filter(|guard| all.len() == 1 || finds(guard)).collect();
+    let texts: Vec<String> = result.texts.iter().map(hide).collect::<Result<_>>()?;
+    shown_files::add(&sources(&tool.call, path, &texts, &site), &all, conversation);
     // Of an edit the model is told little more than that it worked, so there is nothing to report.
-    let is_edit = matches!(tool.call, ToolCall::Write { .. } | ToolCall::Edit { .. });
-    let report = report(guards, &finders, &tool.name, &hidden, conversation);
-    Ok(Ruling::by(finders, Verdict { rewrite, ..if is_edit { Verdict::pass() } else { report } }))
+    let reports = tool.call.changed_path().is_none() && guards.speaks_for(&screen.finders());
+    let verdict = Verdict {
+        rewrite: Some(Rewrite::Result(texts)),
+        notice: reports.then(|| screen.notice(&format!("the result of {}", tool.name))),
+        context: reports.then(|| ADVICE.to_owned()),
+        ..Verdict::pass()
+    };
+    Ok(Ruling::by(screen.finders(), verdict))
 }
 
-/// Tells the user what was hidden, and the model what placeholders are.
-fn report(
-    guards: &Guards,
-    finders: &[&Guard],
-    tool: &str,
-    hidden: &[(Class, &str)],
-    conversation: &Conversation,
-) -> Verdict {
-    let _ = conversation.notes.put(REDACTED, "");
-    if !guards.speaks_for(finders) {
-        return Verdict::pass();
+/// The files that `redacted` may show: those that the call names, and those that a search puts before its lines.
+fn sources(call: &ToolCall, path: Option<PathBuf>, redacted: &[String], site: &Site) -> Vec<PathBuf> {
+    let mut paths = IndexSet::<PathBuf>::from_iter(path);
+    if let ToolCall::Shell { line } = call {
+        for command in site.commands(line, &site.cwd).unwrap_or_default() {
+            let words = command.arguments().iter().chain(command.redirects.iter().map(|redirect| &redirect.target));
+            paths.extend(words.take(64).flat_map(|word| site.with_glob_matches(&command.path(&word.text))).flatten());
+        }
     }
-    let named: Vec<&Guard> =
-        finders.iter().copied().filter(|it| hidden.iter().any(|(class, _)| *class == it.kind.class)).collect();
-    let kinds = summary(hidden.iter().map(|(_, kind)| *kind));
-    let notice = format!("{} hid {kinds} in the result of {tool} from the model.", names(&named));
-    Verdict { context: Some(ADVICE.to_owned()), ..Verdict::notice(notice) }
+    let lines = redacted.iter().flat_map(|text| text.lines()).filter(|line| line.contains(placeholder::OPENING));
+    paths.extend(lines.take(200).filter_map(|line| Some(site.cwd.join(line.split_once(':')?.0))));
+    paths.into_iter().filter(|path| path.is_file()).take(64).collect()
 }
 
-/// No hook can change an error. A command's output was redacted as it ended; anything else stops the conversation.
+/// No hook can change an error, so the conversation is held. The mod lifts that as it masks the error.
 pub fn judge_failure(guards: &Guards, tool: &Tool, error: &str, conversation: &Conversation) -> Result<Ruling> {
     let arguments = LazyCell::new(|| tool.arguments.to_string());
     // An error often quotes the call, which came from the model in the first place.
     let news = |guard: &Guard| -> Vec<Finding> {
-        let findings = guard.detector_for_files().find(error);
+        let findings = conversation.ledger.unknown(error, guard.find_in_file(error));
         let is_news = findings.len() > 20 || findings.iter().any(|it| !arguments.contains(&error[it.range.clone()]));
         if is_news { findings } else { Vec::new() }
     };
-    if guards.own().iter().any(|guard| !news(guard).is_empty()) {
-        let holders: Vec<&Guard> = guards.all_or_own().into_iter().filter(|guard| !news(guard).is_empty()).collect();
-        let findings = detect::merge(holders.iter().flat_map(|guard| news(guard)).collect());
-        let what = format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), tool.name);
-        holders.iter().try_for_each(|guard| conversation.hold(guard, &what))?;
-        let notice = guards.speaks_for(&holders).then(|| message::held(&holders, &what));
-        return Ok(Ruling::by(holders, Verdict { notice, ..Verdict::pass() }));
-    }
-    let hidden: Vec<_> = placeholder::find(error).map(|it| (class_of(it.kind), it.kind)).collect();
-    if hidden.is_empty() || !matches!(tool.call, ToolCall::Shell { .. }) {
+    let own = guards.own();
+    if own.iter().all(|guard| news(guard).is_empty()) {
         return Ok(Ruling::pass());
     }
-    let mut finders = guards.all_or_own();
-    finders.retain(|guard| hidden.iter().any(|(class, _)| *class == guard.kind.class));
-    let verdict = report(guards, &finders, &tool.name, &hidden, conversation);
-    Ok(Ruling::by(finders, verdict))
-}
-
-fn class_of(kind: &str) -> Class {
-    match kind {
-        "listed-word" => Class::Word,
-        _ if PERSONAL_KINDS.contains(&kind) => Class::Personal,
-        _ => Class::Secret,
-    }
+    let holders: Vec<&Guard> = guards.all_or_own().into_iter().filter(|guard| !news(guard).is_empty()).collect();
+    let findings = detect::merge(holders.iter().flat_map(|guard| news(guard)).collect());
+    let what = format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), tool.name);
+    holders.iter().try_for_each(|guard| conversation.hold_for_call(guard, &tool.id, &what))?;
+    let site = Site::new(&own[0].setup, conversation.session);
+    shown_files::add(&sources(&tool.call, None, &[], &site), &holders, conversation);
+    let reports = guards.speaks_for(&holders) && conversation.coverage(&own) == Coverage::None;
+    let notice = reports.then(|| message::held(&holders, &what));
+    Ok(Ruling::by(holders, Verdict { notice, ..Verdict::pass() }))
 }
 
 /// The last moment before the results go out, and the only one at which the turn can be halted.
 pub fn judge_batch(guards: &Guards, conversation: &Conversation) -> Result<Ruling> {
-    if let Some((holders, what)) = conversation.held(&guards.own()) {
-        let verdict = Verdict::block(message::held(&holders, &what));
-        return Ok(Ruling::by(holders, verdict));
+    let own = guards.own();
+    let coverage = conversation.coverage(&own);
+    let held = if coverage == Coverage::None { conversation.held(&own) } else { conversation.held_for_agent(&own) };
+    if let Some((holders, what)) = held {
+        return Ok(stop(&holders, &what));
     }
-    let leaks = edited_files::leaks(|| guards.all_or_own(), conversation, false);
-    let finders = leak::finders(&leaks);
-    let reason = format!(
-        "{} halted the turn: a file that the model edited has changed, and the client was about to send {} with the \
-         change.\nSend any prompt. It will be blocked, which makes the client drop the change; then send it again.",
-        names(&finders),
-        leak::list(&leaks)
+    let is_masked = coverage == Coverage::All;
+    let leaks = if is_masked { Vec::new() } else { followed_files::leaks(|| guards.all_or_own(), conversation, false) };
+    if let finders @ [_, ..] = leak::finders(&leaks).as_slice() {
+        let reason = format!(
+            "{} halted the turn: a file that the model has worked on has changed, and the client was about to send {} \
+             with the change.\nSend any prompt. It will be blocked, which makes the client drop the change; then send it again.",
+            names(finders),
+            leak::list(&leaks)
+        );
+        return Ok(block(finders, [reason]));
+    }
+    let damaged = shown_files::review(|| guards.all_or_own(), conversation);
+    if damaged.is_empty() {
+        return Ok(Ruling::pass());
+    }
+    let files = ui::enumerate(damaged.iter().take(5).map(|path| path.display().to_string()));
+    let notice = format!(
+        "hookctl: a secret that the model could not see is no longer in {files} as it was. Check that this was meant."
     );
-    Ok(if leaks.is_empty() { Ruling::pass() } else { Ruling::by(finders, Verdict::block(reason)) })
+    let detectors = Vec::from_iter(guards.all_or_own().into_iter().map(|guard| &guard.detector));
+    Ok(Ruling::by(own, Verdict { context: Some(detect::masked(&detectors, &notice)), ..Verdict::notice(notice) }))
 }

@@ -1,19 +1,19 @@
 //! file-guard: denies changes to the user's `paths`, and asks before changes to secrets, git and the hooks themselves.
 
 use std::cell::LazyCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::command_guard::implied_commands;
 use super::excerpt::excerpt;
-use super::site::Site;
 use crate::hooks::hook::{Hook, Ineffective, Setup};
+use crate::hooks::site::Site;
 use crate::model::{Decision, Input, ToolCall, Verdict};
 use crate::shell::{self, Args, Command, Effect, Error};
 use crate::sys::gitignore::{self, Pattern};
-use crate::sys::{path_list, program, wildcard};
+use crate::sys::{path_list, program};
 
 const SENSITIVE: &str = include_str!("../../../templates/file-guard/sensitive.txt");
 
@@ -60,7 +60,7 @@ fn shell_verdict(
                 Some(Decision::Ask("file-guard: this `hookctl` command can turn a guard off or weaken it.".into()));
         }
         for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null") {
-            for path in with_glob_matches(&change.path, site)? {
+            for path in site.with_glob_matches(&change.path)? {
                 match judge(&path, change.effect)? {
                     Decision::Pass => {}
                     block @ Decision::Block(_) => return Ok(block),
@@ -83,27 +83,6 @@ fn weakens_hooks(command: &Command) -> bool {
         _ => false,
     };
     writes && !args.has("--dry-run --help -h")
-}
-
-/// The path as written, and the files that its globs match now. Folders are not searched for `**`.
-fn with_glob_matches(path: &Path, site: &Site) -> Result<Vec<PathBuf>, Error> {
-    let mut found = vec![PathBuf::new()];
-    for name in path {
-        site.spend(found.len())?;
-        let glob = name.to_string_lossy();
-        let mut matched = Vec::new();
-        for folder in found.iter().filter(|_| wildcard::has_wildcard(&glob) && glob != "**" && glob.len() < 256) {
-            for entry in folder.read_dir().into_iter().flatten().flatten() {
-                site.spend(1)?;
-                if wildcard::glob_matches(&glob, &entry.file_name().to_string_lossy()) {
-                    matched.push(entry.path());
-                }
-            }
-        }
-        found.iter_mut().for_each(|folder| folder.push(name));
-        found.extend(matched);
-    }
-    Ok(found)
 }
 
 struct Guard<'a> {

@@ -5,7 +5,6 @@ mod excerpt;
 mod file_guard;
 mod format_on_edit;
 mod notify;
-mod site;
 
 use super::hook::BuiltIn;
 

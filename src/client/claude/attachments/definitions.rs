@@ -12,12 +12,21 @@ use super::mentions;
 use crate::client::claude::places::Places;
 use crate::client::claude::plugins;
 use crate::client::claude::source::Origin;
+use crate::client::claude::sources::Sources;
 use crate::shell;
 use crate::sys::files::{self, SIZE_LIMIT};
 
-/// The text of the command or skill `name`, and the files that it mentions.
-pub fn of_command(name: &str, arguments: &str, cwd: &Path, places: &Places) -> Result<Vec<Attachment>> {
-    let mut attachments = Vec::new();
+/// What the client makes of a command or a skill.
+#[derive(Default)]
+pub struct Expansion {
+    /// Its text, and the files that it mentions.
+    pub attachments: Vec<Attachment>,
+    /// The shell commands whose output takes their place in the text.
+    pub commands: Vec<String>,
+}
+
+pub fn of_command(name: &str, arguments: &str, cwd: &Path, places: &Places) -> Result<Expansion> {
+    let mut expansion = Expansion::default();
     for (path, root) in definitions(name.trim_start_matches('/'), places) {
         let Some(body) = files::read_lossy(&path, SIZE_LIMIT) else { continue };
         let folders =
@@ -25,34 +34,62 @@ pub fn of_command(name: &str, arguments: &str, cwd: &Path, places: &Places) -> R
         let text = folders.iter().fold(body.clone(), |text, (name, folder)| {
             text.replace(&format!("${{CLAUDE_{name}}}"), &folder.to_string_lossy())
         });
-        attachments.push(Attachment::standing(path, body));
-        attachments.extend(mentions::attached(
-            &format!("{text}\n{}", mentions_of_arguments(&text, arguments)),
-            cwd,
-            places,
-        )?);
+        let mentioned =
+            mentions::attached(&format!("{text}\n{}", mentions_of_arguments(&text, arguments)), cwd, places)?;
+        expansion.commands.extend(inline_commands(&text.replace("$ARGUMENTS", arguments)));
+        expansion.attachments.extend([Attachment::standing(path, body)].into_iter().chain(mentioned));
     }
-    Ok(attachments)
+    Ok(expansion)
 }
 
-/// Whether the client runs shell commands as it expands this text, and sends their output.
-pub fn runs_shell(definition: &Attachment) -> bool {
-    definition.is_standing && (definition.text.contains("!`") || definition.text.contains("```!"))
+fn inline_commands(text: &str) -> Vec<String> {
+    let is_apart = |at: usize| text[..at].chars().next_back().is_none_or(char::is_whitespace);
+    let between = |opening: &'static str, closing: &'static str| {
+        let starts = text.match_indices(opening).filter(move |(at, _)| is_apart(*at) || closing.len() > 1);
+        starts.filter_map(move |(at, _)| Some(text[at + opening.len()..].split_once(closing)?.0.trim().to_owned()))
+    };
+    between("!`", "`").chain(between("```!", "```")).filter(|line| !line.is_empty()).collect()
 }
 
-pub fn of_agent(name: &str, places: &Places) -> Vec<Attachment> {
+/// What the agent `name` starts with.
+#[derive(Default)]
+pub struct Briefing {
+    /// Its text and its memory. No mod sees these.
+    pub system_prompt: Vec<Attachment>,
+    pub skills: Expansion,
+}
+
+pub fn of_agent(name: &str, cwd: &Path, places: &Places) -> Result<Briefing> {
     let files = roots(name, places).into_iter().flat_map(|(root, name)| {
         markdown_files(&root.join("agents"))
             .into_iter()
             .filter(move |path| path.file_stem().is_some_and(|it| it == name) || is_named(path, name))
     });
-    files.filter_map(whole).collect()
+    let mut briefing = Briefing::default();
+    for definition in files.filter_map(whole) {
+        for skill in field(&definition.text, "skills") {
+            let Expansion { attachments, commands } = of_command(skill, "", cwd, places)?;
+            briefing.skills.attachments.extend(attachments);
+            briefing.skills.commands.extend(commands);
+        }
+        let folders = match field(&definition.text, "memory").first() {
+            Some(&"user") => vec![places.config.join("agent-memory")],
+            Some(&"project") => [cwd, &places.project].map(|it| it.join(".claude/agent-memory")).into(),
+            Some(&"local") => [cwd, &places.project].map(|it| it.join(".claude/agent-memory-local")).into(),
+            _ => Vec::new(),
+        };
+        let memory = folders.iter().filter_map(|it| whole(it.join(name.replace(':', "-")).join("MEMORY.md")));
+        briefing.system_prompt.extend(memory.chain([definition]));
+    }
+    Ok(briefing)
 }
 
 /// What the client sends unasked: the description of each of them, and output styles whole.
 pub fn listed(places: &Places) -> Vec<Attachment> {
     let mut attachments = Vec::new();
-    for (root, _) in roots("", places) {
+    let own = Vec::from_iter(roots("", places).into_iter().map(|(root, _)| root));
+    let installed = plugins::enabled(&Sources::read(places).0, places).into_iter().filter_map(root_of);
+    for root in own.iter().flat_map(|root| plugins::under_skills(root)).chain(own.clone()).chain(installed) {
         let described =
             skills(&root).chain(markdown_files(&root.join("commands"))).chain(markdown_files(&root.join("agents")));
         attachments
@@ -74,13 +111,21 @@ fn roots<'a>(name: &'a str, places: &Places) -> Vec<(PathBuf, &'a str)> {
         own.chain(places.project.ancestors().map(|folder| folder.join(".claude")).filter(|it| *it != places.config));
     let mut roots: Vec<(PathBuf, &str)> = own.filter(|root| root.is_dir()).map(|root| (root, name)).collect();
     if let Some((plugin, rest)) = name.split_once(':') {
-        for origin in plugins::installed(places, |id| id.split('@').next() == Some(plugin)) {
-            if let Origin::Plugin { root, .. } = origin {
-                roots.push((root, rest));
-            }
-        }
+        let beside_skills = roots.iter().flat_map(|(root, _)| plugins::under_skills(root));
+        let installed = plugins::installed(places, |id| id.split('@').next() == Some(plugin));
+        let named = beside_skills.filter(|root| plugins::is_named(root, plugin));
+        let found = Vec::from_iter(named.chain(installed.into_iter().filter_map(root_of)));
+        roots.extend(found.into_iter().map(|root| (root, rest)));
+    } else if !name.is_empty() {
+        // Where no other has the name, the client also takes a plugin's skill by its name alone.
+        let beside_skills = Vec::from_iter(roots.iter().flat_map(|(root, _)| plugins::under_skills(root)));
+        roots.extend(beside_skills.into_iter().map(|root| (root, name)));
     }
     roots
+}
+
+fn root_of(origin: Origin) -> Option<PathBuf> {
+    if let Origin::Plugin { root, .. } = origin { Some(root) } else { None }
 }
 
 /// The files that define the command or skill `name`, each with its root.
@@ -122,12 +167,17 @@ fn front_matter(text: &str) -> &str {
     text.find("\n---").filter(|_| text.starts_with("---")).map_or("", |end| &text[..end])
 }
 
+/// The values of a key of the front matter: one, or a list in either of YAML's forms, or with commas alone.
+fn field<'a>(text: &'a str, key: &str) -> Vec<&'a str> {
+    let mut lines = front_matter(text).lines();
+    let first = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
+    let lines = first.into_iter().chain(lines.take_while(|line| line.starts_with([' ', '\t', '-'])));
+    let values = lines.flat_map(|line| line.split(" #").next().unwrap_or(line).split(','));
+    values.map(|it| it.trim_matches([' ', '\t', '-', '[', ']', '"', '\''])).filter(|it| !it.is_empty()).collect()
+}
+
 fn is_named(path: &Path, name: &str) -> bool {
-    let text = files::read_lossy(path, SIZE_LIMIT).unwrap_or_default();
-    front_matter(&text)
-        .lines()
-        .filter_map(|line| line.strip_prefix("name:"))
-        .any(|it| it.trim().trim_matches(['"', '\'']) == name)
+    field(&files::read_lossy(path, SIZE_LIMIT).unwrap_or_default(), "name") == [name]
 }
 
 /// A mention such as `@$1`, `@docs/$file.md` or `@$ARGUMENTS`, once for each argument that it could stand for.

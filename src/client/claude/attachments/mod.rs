@@ -4,6 +4,7 @@ mod attachment;
 pub mod changes;
 pub mod definitions;
 mod finder;
+pub mod git_status;
 pub mod instructions;
 pub mod mentions;
 pub mod token_count;

@@ -3,7 +3,7 @@
 use super::harm::{Harm, Level};
 use super::lists;
 use super::target::{Place, Target};
-use crate::hooks::tools::site::Site;
+use crate::hooks::site::Site;
 use crate::shell::{self, Change, Command, Effect, Error, RedirectKind, UNKNOWN};
 use crate::sys::wildcard;
 

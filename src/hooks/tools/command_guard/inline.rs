@@ -2,7 +2,7 @@
 
 use super::script::{self, Action};
 use super::{lists, query};
-use crate::hooks::tools::site::Site;
+use crate::hooks::site::Site;
 use crate::shell::{self, Args, Command, Error, UNKNOWN, Word};
 
 /// Each list is one line's worth of commands.

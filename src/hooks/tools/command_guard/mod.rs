@@ -15,8 +15,8 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::excerpt::excerpt;
-use super::site::Site;
 use crate::hooks::hook::{Hook, Ineffective, Setup};
+use crate::hooks::site::Site;
 use crate::model::{Input, ToolCall, Verdict};
 use crate::shell::{self, Change, Command, Error, UNKNOWN};
 use crate::sys::wildcard;

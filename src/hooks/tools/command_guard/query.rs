@@ -1,6 +1,6 @@
 //! SQL and its relatives, cut into statements and reduced to their keywords.
 
-use crate::hooks::tools::site::Site;
+use crate::hooks::site::Site;
 use crate::shell::{self, Error};
 
 /// The words that a statement's verdict can turn on, after its first few.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::lists;
-use crate::hooks::tools::site::Site;
+use crate::hooks::site::Site;
 use crate::shell::{self, Error, UNKNOWN};
 
 /// An expression is read no further than this many tokens.

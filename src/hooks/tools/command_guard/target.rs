@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::lists;
-use crate::hooks::tools::site::Site;
+use crate::hooks::site::Site;
 use crate::shell::{self, Change, Command, Effect, Error, UNKNOWN};
 use crate::sys::wildcard;
 

@@ -9,6 +9,7 @@ use crate::model::Session;
 use crate::shell::{self, Command, Context, Error};
 use crate::sys::git::Repository;
 use crate::sys::paths::{self, real};
+use crate::sys::wildcard;
 
 /// How many path components, and how many of their bytes, one tool call may have looked up.
 const MAX_LOOKUPS: usize = 40_000;
@@ -73,6 +74,27 @@ impl Site {
     pub fn spend(&self, lookups: usize) -> Result<(), Error> {
         self.lookups.set(self.lookups.get() + lookups);
         if self.lookups.get() > MAX_LOOKUPS { Err(Error::TooComplex) } else { Ok(()) }
+    }
+
+    /// The path as written, and the files that its globs match now. Folders are not searched for `**`.
+    pub fn with_glob_matches(&self, path: &Path) -> Result<Vec<PathBuf>, Error> {
+        let mut found = vec![PathBuf::new()];
+        for name in path {
+            self.spend(found.len())?;
+            let glob = name.to_string_lossy();
+            let mut matched = Vec::new();
+            for folder in found.iter().filter(|_| wildcard::has_wildcard(&glob) && glob != "**" && glob.len() < 256) {
+                for entry in folder.read_dir().into_iter().flatten().flatten() {
+                    self.spend(1)?;
+                    if wildcard::glob_matches(&glob, &entry.file_name().to_string_lossy()) {
+                        matched.push(entry.path());
+                    }
+                }
+            }
+            found.iter_mut().for_each(|folder| folder.push(name));
+            found.extend(matched);
+        }
+        Ok(found)
     }
 
     /// The file that the system would reach by `path`.

@@ -1,0 +1,43 @@
+//! The branch, the changed files and the recent commit subjects, which the client sends at the start.
+
+use std::env;
+use std::process::Command;
+use std::time::Duration;
+
+use super::attachment::Attachment;
+use crate::client::claude::places::Places;
+use crate::client::claude::sources::Sources;
+use crate::sys::git::Repository;
+use crate::sys::process;
+
+/// The client cuts the status after this many characters.
+const MOST_STATUS: usize = 2000;
+
+/// Each under the command that shows it to the user, in place of a path.
+pub fn at_start(places: &Places) -> Vec<Attachment> {
+    let Some(git) = Repository::around(&places.project).and_then(|_| process::find_program("git")) else {
+        return Vec::new();
+    };
+    // Neither runs a program of the repository's choosing for a pager, a signature or a file monitor.
+    let commands = [
+        ("git log", "rev-list -n5 --no-commit-header --format=%s HEAD"),
+        ("git status", "--no-optional-locks -c core.fsmonitor=false -c core.quotePath=false status --short --branch"),
+    ];
+    let printed = |(name, arguments): (&str, &str)| {
+        let mut command = Command::new(&git);
+        command.args(arguments.split(' ')).current_dir(&places.project).env("GIT_NO_LAZY_FETCH", "1");
+        let output = process::run(&mut command, b"", Duration::from_secs(2)).ok()??;
+        let most = if name == "git status" { MOST_STATUS + 300 } else { usize::MAX };
+        Some(Attachment::standing(name.into(), String::from_utf8_lossy(&output.stdout).chars().take(most).collect()))
+    };
+    commands.into_iter().filter_map(printed).collect()
+}
+
+pub const HOW_TO_LEAVE_OUT: &str = r#"or set "includeGitInstructions": false in settings"#;
+
+/// It reads all settings, so ask only where it matters.
+pub fn is_left_out(places: &Places) -> bool {
+    let is_off = || Sources::read(places).0.iter().rev().find_map(|it| it.setting("includeGitInstructions")?.as_bool());
+    env::var("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS").is_ok_and(|it| it == "1" || it == "true")
+        || is_off() == Some(false)
+}

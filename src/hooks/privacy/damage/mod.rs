@@ -1,0 +1,104 @@
+//! Redaction never costs a value: each call is judged by what it would do to the values that the model cannot see.
+
+mod loss;
+mod restore;
+mod revision;
+mod shell_line;
+mod stream_editor;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use self::revision::{After, Revision};
+use super::conversation::Conversation;
+use super::guards::Guards;
+use super::ledger::List;
+use super::message::names;
+use super::placeholder::traces;
+use super::shown_files;
+use crate::detect::{self, Finding, placeholder};
+use crate::hooks::site::Site;
+use crate::model::{Rewrite, Tool, ToolCall, Verdict};
+use crate::sys::files::LineCounter;
+use crate::sys::json;
+
+const HOW_TO_EDIT: &str = "To change the file that holds the value, edit text that has no placeholder, or write that same \
+    file whole with its placeholders unchanged. To use the value elsewhere, have a command copy it without printing it, \
+    or ask the user.";
+
+pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Result<Verdict> {
+    let ledger = &conversation.ledger;
+    let traces = Vec::from_iter(json::strings(&tool.arguments).flat_map(traces));
+    if traces.is_empty() && ledger.is_empty(List::Hidden) {
+        return Ok(Verdict::pass());
+    }
+    let own = guards.own();
+    let deny = |reason: &str| Verdict::block(format!("{} denied this call: {reason} {HOW_TO_EDIT}", names(&own)));
+    let not_the_value = || deny("a [REDACTED:...] placeholder is not the real value, and here it cannot be put back.");
+    let site = Site::new(&own[0].setup, conversation.session);
+    let findings_in = |path: &Path, text: &str| -> Result<Vec<Finding>> {
+        let heeded = guards.all()?.into_iter().filter(|guard| !guard.allows_path(path));
+        Ok(detect::find_all(&Vec::from_iter(heeded.map(|guard| guard.detector_for_files())), text))
+    };
+    let mut verdict = Verdict::pass();
+    let revisions = match &tool.call {
+        ToolCall::Shell { line } => {
+            let commands = site.commands(line, &site.cwd).unwrap_or_default();
+            if !traces.is_empty() && !shell_line::only_searches(&commands) {
+                return Ok(not_the_value());
+            }
+            let is_at_stake = |path: &Path, text: &str| {
+                findings_in(path, text).is_ok_and(|findings| findings.iter().any(|it| ledger.has_hidden(text, it)))
+            };
+            shell_line::revisions(&commands, &site, &shown_files::all(conversation), &is_at_stake)
+        }
+        ToolCall::Other if !traces.is_empty() => return Ok(not_the_value()),
+        _ => revision::of_tool(tool, |path| guards.places().expand(path, &site.cwd)),
+    };
+    for Revision { path, before, mut after } in revisions {
+        let mut findings = findings_in(&path, &before)?;
+        let mut was_seen = findings.iter().any(|finding| ledger.has_hidden(&before, finding));
+        if let After::Written { around, text } = &after {
+            let Some(restored) = restore::values(text, &before, &findings, ledger.placeholders()?) else {
+                return Ok(not_the_value());
+            };
+            was_seen |= restored != *text;
+            verdict.rewrite = (restored != *text).then(|| Rewrite::Content(restored.clone()));
+            after = After::Text([around[0].as_str(), &restored, &around[1]].concat());
+        }
+        if let After::Text(text) = &after
+            && restore::adds_placeholders(&before, text)
+        {
+            return Ok(not_the_value());
+        }
+        findings = ledger.unknown(&before, findings.into_iter().filter(|_| was_seen).collect());
+        let place = |finding: &Finding| -> Result<String> {
+            let name = path.strip_prefix(site.project()).unwrap_or(&path).to_string_lossy();
+            let name = detect::masked(&Vec::from_iter(guards.all()?.iter().map(|guard| &guard.detector)), &name);
+            let line = LineCounter::new(&before).at(finding.range.start);
+            Ok(format!("the hidden value ({}) on line {line} of {name}", finding.kind))
+        };
+        let question = match (&after, findings.first()) {
+            (_, None) => None,
+            (After::Text(text), _) => match loss::find(&before, &findings, text)? {
+                Some(loss) if loss.is_accident => {
+                    return Ok(deny(&format!("it would damage {}.", place(loss.finding)?)));
+                }
+                loss => loss.map(|loss| anyhow::Ok(format!("would remove {}", place(loss.finding)?))).transpose()?,
+            },
+            (After::Deleted, Some(first)) => Some(format!("would delete {}", place(first)?)),
+            (_, Some(first)) => Some(format!("may change {}", place(first)?)),
+        };
+        if let Some(question) = question {
+            let reason = format!(
+                "{}: this {question}. The model has seen only {}...] there.",
+                names(&own),
+                placeholder::OPENING
+            );
+            verdict = verdict.merge(Verdict::ask(reason));
+        }
+        shown_files::expect_change(&path, conversation);
+    }
+    Ok(verdict)
+}

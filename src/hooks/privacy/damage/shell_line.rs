@@ -1,0 +1,175 @@
+//! What a command line would make of the files that hold hidden values.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::revision::{After, Revision};
+use super::stream_editor::Editor;
+use crate::hooks::site::Site;
+use crate::shell::{self, Args, Change, Command, Effect, RedirectKind, UNKNOWN, is_listed};
+use crate::sys::{files, paths, wildcard};
+
+const SEARCHERS: &str = "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut echo true xargs";
+const INTERPRETERS: [&str; 7] = ["python", "node", "ruby", "perl", "php", "deno", "bun"];
+const WRITING_CALLS: [&str; 7] = ["write", ".Write", "'w'", "\"w\"", "put_contents", "inplace", "dump("];
+
+/// Whether the line does no more than look for things.
+pub fn only_searches(commands: &[Command]) -> bool {
+    let searches = |command: &Command| match command.program() {
+        "git" => {
+            Args::parse(command.arguments(), "-C").texts().next().is_some_and(|verb| is_listed("grep log diff", verb))
+        }
+        program => is_listed(SEARCHERS, program),
+    };
+    let writes = |command| shell::changes(command).iter().any(|change| change.text != "/dev/null");
+    !commands.is_empty() && commands.iter().all(|command| searches(command) && !writes(command))
+}
+
+/// `shown` are the files that the model has seen redacted, and `is_at_stake` tells of any other with its text.
+pub fn revisions(
+    commands: &[Command],
+    site: &Site,
+    shown: &[PathBuf],
+    is_at_stake: &dyn Fn(&Path, &str) -> bool,
+) -> Vec<Revision> {
+    let mut disk = Disk { commands, site, shown, is_at_stake, originals: IndexMap::new(), written: IndexMap::new() };
+    commands.iter().filter(|command| !command.is_remote).for_each(|command| disk.run(command));
+    let Disk { originals, written, .. } = disk;
+    let is_copied = |path: &PathBuf, text: &str| {
+        written.iter().any(|(other, it)| other != path && matches!(it, After::Text(copy) if copy == text))
+    };
+    let revision = |(path, before): (PathBuf, Option<String>)| {
+        let (before, after) = (before?, written.get(&path)?.clone());
+        (matches!(after, After::Text(_)) || !is_copied(&path, &before)).then_some(Revision { path, before, after })
+    };
+    originals.into_iter().filter_map(revision).collect()
+}
+
+/// The files as the line has left them so far.
+struct Disk<'a> {
+    commands: &'a [Command],
+    site: &'a Site,
+    shown: &'a [PathBuf],
+    is_at_stake: &'a dyn Fn(&Path, &str) -> bool,
+    /// Of each file that was looked at, its text if it holds hidden values.
+    originals: IndexMap<PathBuf, Option<String>>,
+    written: IndexMap<PathBuf, After>,
+}
+
+impl Disk<'_> {
+    fn run(&mut self, command: &Command) {
+        for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null") {
+            for path in self.targets(change) {
+                if let Some(after) = self.outcome(command, change, &path) {
+                    self.written.insert(path, after);
+                }
+            }
+        }
+        if INTERPRETERS.iter().any(|name| command.program().starts_with(name)) {
+            let code = shell::joined(command.arguments()) + command.input.as_deref().unwrap_or_default();
+            let is_named =
+                |path: &&PathBuf| path.file_name().is_some_and(|name| code.contains(&*name.to_string_lossy()));
+            for path in self.shown.iter().filter(is_named).filter(|_| WRITING_CALLS.iter().any(|it| code.contains(it)))
+            {
+                self.original(path);
+                self.written.insert(path.clone(), After::Unknown);
+            }
+        }
+    }
+
+    /// A path that is only partly known may be any of the files that were shown.
+    fn targets(&self, change: &Change) -> Vec<PathBuf> {
+        let written = shell::normalize(&change.path);
+        let text = written.to_string_lossy();
+        let deletes = matches!(change.effect, Effect::Delete | Effect::DeleteTree);
+        let mut paths = self.site.with_glob_matches(&written).unwrap_or_default();
+        paths.retain(|path| !(deletes && path.is_symlink()));
+        paths = paths.iter().map(|path| paths::real(path)).collect();
+        let pattern = text.replace(UNKNOWN, "*").replace("/**/", "*");
+        let is_open = text.contains("**") || text.contains(UNKNOWN) && change.effect == Effect::Edit;
+        let is_covered = |shown: &&PathBuf| {
+            is_open && wildcard::matches(&pattern, &shown.to_string_lossy())
+                || deletes
+                    && paths
+                        .iter()
+                        .any(|path| *shown == path || change.effect == Effect::DeleteTree && shown.starts_with(path))
+        };
+        let mut covered = Vec::from_iter(self.shown.iter().filter(is_covered).cloned());
+        // A copy that the model never saw, such as a backup, may go.
+        covered.extend(paths.into_iter().filter(|path| !deletes || self.written.contains_key(path)));
+        covered.sort();
+        covered.dedup();
+        covered
+    }
+
+    /// `None` where every value stays as it is.
+    fn outcome(&mut self, command: &Command, change: &Change, path: &Path) -> Option<After> {
+        let redirect =
+            command.redirects.iter().find(|it| it.target.text == change.text && it.kind != RedirectKind::Read);
+        let only_adds = redirect.is_some() || is_listed("tee sponge touch cp mv ln install unzip", command.program());
+        match change.effect {
+            Effect::Permissions | Effect::PermissionsOfTree | Effect::MoveAway => return None,
+            Effect::Edit if only_adds => return None,
+            _ => self.original(path),
+        };
+        let text = match change.effect {
+            Effect::Delete | Effect::DeleteTree => return Some(After::Deleted),
+            Effect::Wipe => Some(String::new()),
+            Effect::Edit => self.text(path).and_then(|text| Editor::of(command)?.apply(&text)),
+            Effect::Overwrite => {
+                // The shell empties the file before the command can read it.
+                if command.program() != "sponge" {
+                    self.written.insert(path.to_owned(), After::Text(String::new()));
+                }
+                self.printed(command).filter(|_| redirect.is_none_or(|redirect| redirect.descriptor == 1))
+            }
+            _ => match Vec::from_iter(Args::parse(command.arguments(), "").texts())[..] {
+                [source, _] if is_listed("cp mv", command.program()) => {
+                    let source = paths::real(&shell::normalize(&command.path(source)));
+                    self.text(&source).or_else(|| {
+                        files::read_lossy(&source, files::SIZE_LIMIT).filter(|_| !self.written.contains_key(&source))
+                    })
+                }
+                _ => None,
+            },
+        };
+        Some(text.map_or(After::Unknown, After::Text))
+    }
+
+    fn original(&mut self, path: &Path) -> Option<&String> {
+        let read = || files::read_lossy(path, files::SIZE_LIMIT).filter(|text| (self.is_at_stake)(path, text));
+        self.originals.entry(path.to_owned()).or_insert_with(read).as_ref()
+    }
+
+    /// Only of files that matter, so that no other is edited on trial.
+    fn text(&mut self, path: &Path) -> Option<String> {
+        match self.written.get(path) {
+            Some(After::Text(text)) => Some(text.clone()),
+            Some(_) => None,
+            None => self.original(path).cloned(),
+        }
+    }
+
+    fn printed(&mut self, command: &Command) -> Option<String> {
+        let editor = Editor::of(command);
+        let names = match (command.program(), &editor) {
+            (_, Some(editor)) => editor.files.clone(),
+            ("cat", _) if command.arguments().iter().all(|word| !word.text.starts_with('-')) => {
+                command.arguments().iter().map(|word| word.text.as_str()).collect()
+            }
+            ("tee" | "sponge", _) => Vec::new(),
+            _ => return shell::printed(command),
+        };
+        let from = command.redirects.iter().find(|redirect| redirect.kind == RedirectKind::Read);
+        let names = if names.is_empty() { Vec::from_iter(from.map(|it| it.target.text.as_str())) } else { names };
+        let input = match command.piped_from {
+            _ if !names.is_empty() => {
+                names.iter().map(|name| self.text(&paths::real(&shell::normalize(&command.path(name))))).collect()
+            }
+            Some(index) => self.printed(&self.commands[index]),
+            None => command.input.as_deref().map(str::to_owned),
+        };
+        editor.map_or(input.clone(), |editor| editor.apply(&input?))
+    }
+}

@@ -1,0 +1,93 @@
+//! Which values the model has in one conversation, and which it was shown placeholders for. Only keyed hashes are kept.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::placeholder::{Placeholders, pieces};
+use crate::detect::Finding;
+use crate::sys::notes::Notes;
+
+#[derive(Clone, Copy)]
+pub enum List {
+    /// Values that the model wrote, or that the user sent with an allow tag.
+    Known,
+    /// Those that it has read in a file of `allow_paths`. In any other file they are still hidden.
+    Allowed,
+    Hidden,
+}
+
+impl List {
+    pub fn note(self) -> &'static str {
+        ["known", "allowed", "hidden"][self as usize]
+    }
+}
+
+pub struct Ledger {
+    notes: Notes,
+    placeholders: OnceCell<Placeholders>,
+    lists: [OnceCell<RefCell<HashSet<u64>>>; 3],
+}
+
+impl Ledger {
+    pub fn new(notes: Notes) -> Ledger {
+        Ledger { notes, placeholders: OnceCell::new(), lists: Default::default() }
+    }
+
+    pub fn placeholders(&self) -> Result<&Placeholders> {
+        let Some(placeholders) = self.placeholders.get() else {
+            let loaded = Placeholders::load()?;
+            return Ok(self.placeholders.get_or_init(|| loaded));
+        };
+        Ok(placeholders)
+    }
+
+    fn list(&self, list: List) -> &RefCell<HashSet<u64>> {
+        self.lists[list as usize].get_or_init(|| {
+            let text = self.notes.get(list.note()).unwrap_or_default();
+            RefCell::new(text.lines().filter_map(|line| u64::from_str_radix(line, 16).ok()).collect())
+        })
+    }
+
+    /// Of each piece of the value; none where there is no key.
+    fn digests(&self, text: &str, finding: &Finding) -> Vec<u64> {
+        let Ok(placeholders) = self.placeholders() else { return Vec::new() };
+        pieces(text, finding.range.clone()).map(|piece| placeholders.digest(&text[piece])).collect()
+    }
+
+    pub fn add(&self, list: List, text: &str, findings: &[Finding]) {
+        if !findings.is_empty() {
+            self.add_digests(list, findings.iter().flat_map(|finding| self.digests(text, finding)));
+        }
+    }
+
+    /// Returns whether any was new. Where notes cannot be kept, values are hidden that need not be.
+    pub fn add_digests(&self, list: List, digests: impl Iterator<Item = u64>) -> bool {
+        let mut listed = self.list(list).borrow_mut();
+        let lines: String = digests.filter(|digest| listed.insert(*digest)).map(|it| format!("{it:x}\n")).collect();
+        let _ = (!lines.is_empty()).then(|| self.notes.append(list.note(), &lines));
+        !lines.is_empty()
+    }
+
+    pub fn is_empty(&self, list: List) -> bool {
+        self.list(list).borrow().is_empty()
+    }
+
+    /// Whether all of the value is listed.
+    pub fn has(&self, list: List, text: &str, finding: &Finding) -> bool {
+        let digests = if self.is_empty(list) { Vec::new() } else { self.digests(text, finding) };
+        !digests.is_empty() && digests.iter().all(|digest| self.list(list).borrow().contains(digest))
+    }
+
+    /// Those of `findings` that the model does not have.
+    pub fn unknown(&self, text: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
+        findings.retain(|finding| !self.has(List::Known, text, finding));
+        findings
+    }
+
+    /// Whether the model was shown a placeholder for any piece of the value.
+    pub fn has_hidden(&self, text: &str, finding: &Finding) -> bool {
+        self.digests(text, finding).iter().any(|digest| self.list(List::Hidden).borrow().contains(digest))
+    }
+}
