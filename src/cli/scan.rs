@@ -99,7 +99,7 @@ fn detectors(asked: &[String], places: Option<&Places>) -> Result<Vec<Detector>>
     let lacks = |name: &str| is_asked(name) && !guards.iter().any(|guard| guard.kind.name == name);
     ensure!(asked.is_empty() || !lacks("word-guard"), "word-guard is not installed here, so it has no words");
     let mut detectors = Vec::new();
-    detectors.extend(lacks("secret-guard").then(|| Detector::secrets(&[], &[])).transpose()?);
+    detectors.extend(lacks("secret-guard").then(|| privacy::secrets_with_known_values(places)).transpose()?);
     detectors.extend(lacks("pii-guard").then(|| Detector::personal(&[], &[])).transpose()?);
     detectors.extend(guards.into_iter().map(|guard| guard.into_detector_for_files()));
     Ok(detectors)

@@ -51,6 +51,13 @@ pub fn find_plain(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Findin
     }
 }
 
+/// What `rule` finds in `text` as it is written, and with each disguise taken off.
+pub fn find_in_any_form(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
+    let mut findings = [rule(text), find_percent_encoded(text, rule)].concat();
+    findings.extend(is_disguised(text).then(|| find_plain(text, rule)).into_iter().flatten());
+    findings
+}
+
 pub fn is_disguised(text: &str) -> bool {
     edits(text).next().is_some()
 }

@@ -4,26 +4,35 @@ mod alphabet;
 mod base64;
 mod disguise;
 mod finding;
+mod gutter;
 mod keywords;
 mod masking;
 mod patterns;
 mod personal;
 pub mod placeholder;
+mod samples;
 mod scan;
 mod secrets;
 mod table;
 pub mod terms;
 mod text;
+mod values;
 
 use std::borrow::Borrow;
+use std::cell::LazyCell;
 
+pub use disguise::find_in_any_form;
 pub use finding::{Class, Finding};
+pub use gutter::{pieces, searched_path, without_gutters};
 use masking::restore_ranges;
 pub use masking::{MASK, mask, merge, replace, replace_bytes};
 use patterns::{AllowList, Patterns};
 pub use patterns::{Error, fingerprint};
-pub use personal::PERSONAL_KINDS;
+pub use personal::{PERSONAL_KINDS, commit_authors};
+pub use samples::{is_guessable, is_made_up};
+pub use secrets::{is_secret_variable, stored_secrets, url_passwords};
 use terms::Terms;
+pub use values::{Values, is_whole, needs_context, telling_pieces};
 
 /// Masking a value can expose its neighbour. Only contrived text needs more rounds than this.
 const MAX_ROUNDS: usize = 6;
@@ -33,6 +42,7 @@ pub struct Detector {
     rules: Rules,
     patterns: Patterns,
     allowed: AllowList,
+    known: LazyCell<Values, Box<dyn FnOnce() -> Values>>,
 }
 
 enum Rules {
@@ -58,17 +68,60 @@ impl Detector {
     }
 
     fn new(rules: Rules, patterns: &[String], allow: &[String]) -> Result<Self, Error> {
+        let known = LazyCell::new(Box::new(Values::default) as _);
         let ignore_case = matches!(rules, Rules::Words(_));
-        Ok(Self { rules, patterns: Patterns::new(patterns, ignore_case)?, allowed: AllowList::new(allow)? })
+        Ok(Self { rules, patterns: Patterns::new(patterns, ignore_case)?, allowed: AllowList::new(allow)?, known })
+    }
+
+    /// Also finds these secrets, whatever they look like. `values` is called when a search first needs them.
+    pub fn knowing(self, values: impl FnOnce() -> Vec<String> + 'static) -> Self {
+        let load = || {
+            let found = Finding { range: 0..0, kind: "known-secret", class: Class::Secret, certain: true };
+            let mut known = Values::default();
+            values().iter().for_each(|value| known.add(value, &found));
+            known
+        };
+        Self { known: LazyCell::new(Box::new(load)), ..self }
+    }
+
+    pub fn allows(&self, value: &str) -> bool {
+        self.allowed.contains(value)
     }
 
     /// The findings in `text`, in order, with overlaps merged.
     pub fn find(&self, text: &str) -> Vec<Finding> {
+        let mut findings = self.find_by_rules(text);
+        // What needed its label on one line is the same value on the next.
+        let mut repeated = Values::default();
+        for finding in findings.iter().filter(|finding| needs_context(text, finding)) {
+            telling_pieces(text, finding).for_each(|piece| repeated.add(piece, finding));
+        }
+        let mut others = repeated.find(text);
+        others.extend((!text.is_empty()).then(|| self.known.find(text)).into_iter().flatten());
+        others.retain(|other| {
+            let next = findings.partition_point(|found| found.range.end < other.range.end);
+            match findings.get_mut(next).filter(|found| found.range.start <= other.range.start) {
+                // What a rule has found keeps the kind that the rule gave it.
+                Some(found) => found.certain |= other.certain,
+                None => {
+                    return !disguise::is_in_placeholder(text, &other.range)
+                        && !self.allows(&text[other.range.clone()]);
+                }
+            }
+            false
+        });
+        findings.extend(others);
+        merge(findings)
+    }
+
+    /// Without known and repeated values.
+    pub fn find_by_rules(&self, text: &str) -> Vec<Finding> {
         let mut findings = match &self.rules {
             Rules::Secrets => find_built_in(text, &secrets::find),
             Rules::Personal(kinds) => find_built_in(text, &|text| personal::find(text, *kinds)),
             Rules::Words(_) => Vec::new(),
         };
+        findings.retain(|finding| !samples::is_of_a_test(text, finding));
         if matches!(self.rules, Rules::Words(_)) || !self.patterns.is_empty() {
             // What the user listed may itself hold a backslash or a full-width letter, so both readings count.
             let listed = self.find_listed(text).into_iter();
@@ -127,6 +180,7 @@ pub fn masked(detectors: &[impl Borrow<Detector>], text: &str) -> String {
 fn find_built_in(text: &str, rules: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
     disguise::find_plain(text, &|plain| {
         let mut findings = rules(plain);
+        findings.extend(gutter::find_beneath(plain, rules));
         findings.extend(disguise::find_percent_encoded(plain, rules));
         findings
     })

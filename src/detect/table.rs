@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::text::{at, before, contains_any, is_quote, skip, skip_back, skip_blanks, starts_with};
+use super::text::{at, before, contains_any, is_quote, skip, skip_back, skip_blanks, starts_with, words};
 
 const MAX_HEADER: usize = 1024;
+const MAX_HEADING_WORDS: usize = 5;
 /// Each named column reads the whole table again.
 const MAX_COLUMNS: usize = 8;
 
@@ -81,7 +82,13 @@ fn read_lines(
     let headings = bytes[header.clone()].trim_ascii_end();
     let is_code =
         headings.iter().any(|byte| b"={}[]<>:".contains(byte)) || matches!(headings.last(), Some(b',' | b';'));
-    if at(bytes, header.end) != b'\n' || is_code {
+    // A sentence has commas too, but no heading has so many words.
+    let is_sentence = |cell: Range<usize>| words(&bytes[cell]).count() > MAX_HEADING_WORDS;
+    let is_prose = || {
+        matches!(delimiter, b"," | b";")
+            && (headings.ends_with(b".") || split(bytes, header.clone(), delimiter).any(is_sentence))
+    };
+    if at(bytes, header.end) != b'\n' || is_code || is_prose() {
         return None;
     }
     let column = split(bytes, header.clone(), delimiter).position(|cell| cell.end > name)?;

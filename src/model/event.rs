@@ -185,8 +185,12 @@ impl ToolCall {
 pub struct ToolResult {
     /// All in it that the model may read.
     pub texts: Vec<Text>,
+    /// Free-form data as one document, in which its texts have their neighbours.
+    pub outline: Option<String>,
     /// What an edited file held before.
     pub original: Option<String>,
+    /// Its keys and numbers are among the texts.
+    pub is_free_form: bool,
     /// The rest of it, which only the client's own code reads.
     pub shape: Value,
 }

@@ -78,11 +78,12 @@ pub struct Passage {
     pub subject: String,
     /// The files that it shows, in whole or in part.
     pub files: Vec<PathBuf>,
-    /// Words of it that the model needs and the provider has anyway, such as the project's path.
+    /// Words of it that the model needs and the provider has anyway, such as the account's address.
     pub public: Vec<String>,
     /// The tool calls that it answers.
     pub calls: Vec<String>,
-    pub is_instructions: bool,
+    /// The user's own shell command, where it is one.
+    pub command: Option<String>,
     /// The hooks have seen where it comes from, and noted what `allow_paths` lets through.
     pub is_checked: bool,
     /// Whether more text may be put after it.

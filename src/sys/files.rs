@@ -1,7 +1,7 @@
 //! Reading files without hanging on a pipe or a device, and without reading more than a stated limit.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -154,6 +154,13 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 /// `None` for what is missing, too large, or a device or a pipe.
 pub fn read_lossy(path: &Path, limit: u64) -> Option<String> {
     read(path, limit).ok().map(|bytes| decode_lossy(&bytes).into_owned())
+}
+
+/// Up to `size` bytes of a regular file.
+pub fn read_start(path: &Path, size: u64) -> Option<String> {
+    let mut bytes = Vec::new();
+    path.is_file().then(|| fs::File::open(path))?.ok()?.take(size).read_to_end(&mut bytes).ok()?;
+    Some(decode_lossy(&bytes).into_owned())
 }
 
 pub fn modified(path: &Path) -> Option<std::time::SystemTime> {

@@ -144,3 +144,22 @@ fn the_numbers_of_logs_and_code_pass() {
     ];
     assert_passes(&personal(), "", &texts);
 }
+
+#[test]
+fn authors_and_stock_values_pass() {
+    let credits = [
+        "commit 1a2b3c4d\nAuthor: R O <§>\nDate:   Mon",
+        "    Co-authored-by: R O <§>",
+        "setup(\n    author_email=\"§\",",
+        "    14→authors = [{ name = \"R O\", email = \"§\" }]",
+        "maintainers:\n  - name: R O\n    email: §",
+    ];
+    assert_passes(&personal(), "r.okafor@mailbox.org", &credits);
+    assert_finds(
+        &personal(),
+        "r.okafor@mailbox.org",
+        &["Title: A\nAuthor: R O <§>", "{\"author_email\": \"§\"}", "users:\n  - email: §"],
+    );
+    assert_passes(&personal(), "", &["test@test.com", "test_cell_width[2345678-1234-6]"]);
+    assert_finds(&personal(), "07911 284637", &["She can be reached on § after five", "ring § please"]);
+}

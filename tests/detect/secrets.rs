@@ -349,3 +349,74 @@ fn talk_about_passwords_passes() {
     ];
     assert_passes(&secrets(), "", &texts);
 }
+
+#[test]
+fn ids_versions_templates_and_sealed_values_pass() {
+    let hash = random(Hex, 40);
+    let places =
+        ["uses: actions/create-github-app-token@§ # v2", "§ Cache the credentials\n§ Refresh the token\n§ Other"];
+    assert_passes(&secrets(), &hash, &places);
+    assert_passes(
+        &secrets(),
+        &hash[..32],
+        &["\"session_id\": \"§\",", "Agent-Session: §", "<meta name=\"csrf-token\" content=\"§\">"],
+    );
+    assert_finds(
+        &secrets(),
+        &hash[..32],
+        &["Cookie: session_id=§", "session_token: §", "csrf_secret: §", "the token:\n§ and more"],
+    );
+    let code = [
+        "\tacme.dev/auth-token v0.0.0-20260410103409-4f9c1ab07de3\n\tacme.dev/lib v1.2.4-0.20260410103409-4f9c1ab07de3\n\tacme.dev/b v1.0.0",
+        "password: {{ .Values.db.password | b64enc }}",
+        "  password: String?\n  newPassword: String!",
+        "Each user has a name, a password, and a role in the group.\nFor example, ann2024x, who runs the shop",
+        "keyReader := hkdf.New(sha256.New, key)",
+    ];
+    assert_passes(&secrets(), "", &code);
+    let sealed = [
+        "password: ENC[AES256_GCM,data:§,iv:§,tag:§,type:str]",
+        "encryptedData:\n  password: AgB§§§§",
+        "API_TOKEN=\"encrypted:§\"",
+    ];
+    assert_passes(&secrets(), &random(Alnum, 40), &sealed);
+}
+
+#[test]
+fn a_weak_literal_in_the_code_of_a_test_passes() {
+    assert_passes(
+        &secrets(),
+        "s3cret",
+        &["func TestLogin(t *testing.T) {\n\tu := User{pass: \"§\"}", "login(password='§')\nassert ok"],
+    );
+    assert_finds(&secrets(), "s3cret", &["u := User{pass: \"§\"}", "DB_PASSWORD=§\nassert ok"]);
+    assert_finds(&secrets(), "Xk92mQ7vLp", &["login(password='§')\nassert ok"]);
+}
+
+#[test]
+fn lines_of_pgpass_and_passwords_for_apps() {
+    assert_finds(
+        &secrets(),
+        "Birch9valley17",
+        &["db.corp.internal:5432:sales:report:§", "see\n*:*:*:app:§\n", "10.0.0.7:6432:*:app:§"],
+    );
+    assert_passes(&secrets(), "Birch9valley17", &["src/db.rs:5432:12:note:", "fe80:5432:a1:b2:§"]);
+    assert_finds(
+        &secrets(),
+        "wqzk tmhr xbve ndlp",
+        &["the app password is §", "アプリパスワードは § です", "앱 비밀번호는 § 입니다"],
+    );
+}
+
+#[test]
+fn base64_that_is_wrapped_over_lines() {
+    use base64::Engine;
+    for lead in ["", "# 設定\n", "name = shop\nport = 80\nmode = production\nregion = north\nowner = sales\n"] {
+        let encoded =
+            base64::engine::general_purpose::STANDARD.encode(format!("{lead}key = {}\nend = 終\n", github_token()));
+        for (width, gap) in [(76, "\n"), (64, "\r\n"), (40, "\n    "), (50, "\n")] {
+            let lines = Vec::from_iter(encoded.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap()));
+            assert_finds(&secrets(), &lines.join(gap), &["§\n", "data: |\n    §\nnext: 1"]);
+        }
+    }
+}

@@ -157,9 +157,9 @@ fn it_is_silent_where_there_is_nothing_to_protect_even_in_a_folder_named_for_a_l
     let sandbox = Sandbox::named("nightjar-");
     let Some(client) = Client::start(&sandbox) else { return };
     sandbox.git_init();
-    sandbox.write("CLAUDE.md", format!("Ask {ADDRESS}."));
+    sandbox.write("CLAUDE.md", "Ask the team.");
     sandbox.add("secret-guard pii-guard word-guard --set words=nightjar");
-    let turn = client.prompt("hello").sends(ADDRESS).withholds("REDACTED");
+    let turn = client.prompt("hello").sends("Ask the team").withholds("REDACTED");
     turn.sends(&format!("working directory: {}", sandbox.project.display())).output.lacks(" hid ");
 }
 

@@ -8,9 +8,11 @@ mod attachments;
 mod damage;
 mod failures;
 mod in_client;
+mod known_values;
 mod prompts;
 mod routes;
 mod scan;
+mod sources;
 mod tool_results;
 mod word_lists;
 
@@ -58,6 +60,23 @@ fn shown(sandbox: &Sandbox, guard: &str, path: &str) -> String {
         json!({"tool_name": "Read", "tool_input": read(sandbox, path).1, "tool_response": response}),
     );
     answer["hookSpecificOutput"]["updatedToolOutput"]["file"]["content"].as_str().map_or(text, str::to_owned)
+}
+
+/// What the guards make of the real output of `line`.
+fn output_of(sandbox: &Sandbox, line: &str) -> String {
+    result_of(sandbox, line, &sandbox.sh(line).exits(0).stdout)
+}
+
+/// What they make of `stdout`, had `line` printed it.
+fn result_of(sandbox: &Sandbox, line: &str, stdout: &str) -> String {
+    let event = json!({"tool_name": "Bash", "tool_input": {"command": line}, "tool_response": {"stdout": stdout}});
+    let answer = sandbox.fire("secret-guard", "PostToolUse", event);
+    answer["hookSpecificOutput"]["updatedToolOutput"]["stdout"].as_str().unwrap_or(stdout).to_owned()
+}
+
+/// Starts the conversation anew.
+fn forget(sandbox: &Sandbox) {
+    let _ = std::fs::remove_dir_all(sandbox.path("~/.local/state/hookctl/conversations"));
 }
 
 /// Why the guard blocked, if it did.

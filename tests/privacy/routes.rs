@@ -98,6 +98,11 @@ routes! {
         sandbox.write_script("../bin/pbcopy", "#!/bin/sh\nsleep 0.8\n");
         client.prompt(&with_key("use"))
     };
+    sibling_context, "what a sibling hook adds": |sandbox, client| {
+        let hook = json!({"type": "command", "command": "cat .env"});
+        sandbox.write_json(".claude/settings.json", &json!({"hooks": {"SessionStart": [{"hooks": [hook]}]}}));
+        client.prompt("hello")
+    };
     mention, "an @file": |_, client| client.prompt("see @.env");
     large_mention, "the token count of a large @file": |sandbox, client| {
         write_large_log(sandbox);

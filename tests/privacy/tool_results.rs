@@ -170,10 +170,8 @@ fn the_users_own_git_address_is_not_personal_data_in_a_result() {
     sandbox.add("pii-guard");
     sandbox.write("~/.gitconfig", "[includeIf \"gitdir:~/work/\"]\n\tpath = work.inc\n");
     sandbox.write("~/work.inc", format!("[user]\n\temail = \"{ADDRESS}\" # mine\n"));
-    sandbox.write("log", format!("commit 1\nAuthor: <{ADDRESS}>\n\ncommit 2\nAuthor: <other.{ADDRESS}>"));
-    assert!(
-        shown(&sandbox, "pii-guard", "log").contains(&format!("<{ADDRESS}>\n\ncommit 2\nAuthor: <[REDACTED:email:"))
-    );
+    sandbox.write("log", format!("from {ADDRESS} to other.{ADDRESS}"));
+    assert!(shown(&sandbox, "pii-guard", "log").contains(&format!("from {ADDRESS} to [REDACTED:email:")));
     assert!(!sandbox.fire_prompt("pii-guard", ADDRESS).is_null());
 }
 

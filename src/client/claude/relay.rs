@@ -28,9 +28,6 @@ pub const MOST_CONTEXT: usize = 95_000;
 /// These need their arguments as they are, and send them only in their echo, which is masked as a row.
 const LOCAL_COMMANDS: &str = "add-dir cd config export login mcp model permissions plugin rename resume";
 
-/// The attachments that are part of the set-up.
-const INSTRUCTIONS: &str = "instructions nested_memory skill_listing agent_listing_delta output_style invoked_skills";
-
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
 struct Request {
@@ -64,11 +61,11 @@ pub fn parse(bytes: &[u8], places: &Places) -> Result<(String, Session, Relayed)
     let (id, cwd) = (request.session.clone(), request.cwd.clone());
     let session =
         Session { is_rehearsal: id.starts_with(REHEARSAL_SESSION), id, transcript, cwd, ..Session::default() };
-    Ok((request.event.clone(), session, request.relayed(places)))
+    Ok((request.event.clone(), session, request.relayed()))
 }
 
 impl Request {
-    fn relayed(mut self, places: &Places) -> Relayed {
+    fn relayed(mut self) -> Relayed {
         match self.event.as_str() {
             "prompt.submit" => Relayed::Prompt {
                 text: self.texts.pop().unwrap_or_default(),
@@ -90,19 +87,18 @@ impl Request {
             "prompt.mention" => {
                 Relayed::Mention { path: self.path, first: self.offset.saturating_sub(1), limit: self.limit }
             }
-            _ => Relayed::Passage(self.passage(places)),
+            _ => Relayed::Passage(self.passage()),
         }
     }
 
-    fn passage(self, places: &Places) -> Passage {
+    fn passage(self) -> Passage {
         let is_result = self.door == "tool-result";
         let is_attachment = self.event == "prompt.attachment";
         let mut files = self.paths;
         files.extend(self.texts.iter().filter(|_| is_attachment).flat_map(|text| files_named(text)));
         let subject = match (self.name.as_str(), self.door.as_str(), files.as_slice()) {
             (_, "tool-result", _) => format!("the result of {}", self.origin["tool"].as_str().unwrap_or("a tool")),
-            (_, "command", _) => "your command or its output".to_owned(),
-            (_, "note", _) => "the text of a command or a skill".to_owned(),
+            (_, "command" | "note", _) => "a command or its output".to_owned(),
             ("edited_text_file", _, [file]) => format!("the changes to {}", file.display()),
             ("session_context", ..) => "git's status and recent commits".to_owned(),
             (_, _, [file]) => file.display().to_string(),
@@ -110,12 +106,16 @@ impl Request {
             ("", ..) => "a message".to_owned(),
             (name, ..) => format!("what the client adds ({})", name.replace('_', " ")),
         };
-        let mut public = Vec::from_iter([&places.project, &self.cwd].map(|it| it.to_string_lossy().into_owned()));
+        let mut public = vec![self.cwd.to_string_lossy().into_owned()];
         if self.name == "session_context" {
             public.extend(self.texts.iter().filter_map(|text| account_address(text)));
         }
         Passage {
-            is_instructions: self.event == "prompt.context" || is_listed(INSTRUCTIONS, &self.name),
+            command: self
+                .texts
+                .first()
+                .and_then(|it| it.strip_prefix("<bash-input>")?.strip_suffix("</bash-input>"))
+                .map(str::to_owned),
             takes_advice: is_result || is_attachment,
             is_checked: is_result && !self.is_error || self.door == "note",
             texts: self.texts.into_iter().map(with_zeros_back).collect(),
@@ -135,7 +135,7 @@ pub fn sends_conversation(command: &str) -> bool {
 /// From the lines with which the client introduces a file.
 fn files_named(text: &str) -> impl Iterator<Item = PathBuf> {
     let named = |line: &str| -> Option<PathBuf> {
-        if let Some(input) = line.strip_prefix(READ_OPENING) {
+        if let Some((_, input)) = line.split_once(READ_OPENING) {
             return Some(serde_json::from_str::<Value>(input).ok()?["file_path"].as_str()?.into());
         }
         let rest = line.strip_prefix("Contents of ").or_else(|| line.strip_prefix("Note: "))?.trim_end_matches(':');

@@ -53,6 +53,7 @@ pub const ROUTES: &[Route] = &[
     route("/compact", [Masked, Masked, Stopped]),
     route("!command and its output", [Masked, Masked, Open]),
     route("a sibling hook on prompts", [Blocked, Blocked, Open]),
+    route("what a sibling hook adds", [Masked, Open, Open]),
     route("an @file", [Masked, Blocked, Blocked]),
     route("the token count of a large @file", [Masked, Blocked, Open]),
     route("a mentioned MCP resource", [Masked, Open, Open]),

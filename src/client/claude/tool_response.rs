@@ -8,37 +8,60 @@ use crate::model::{Text, ToolResult};
 const DISCRIMINATORS: &str = "type mode status kind action role level severity scope outcome verdict method rel rail \
     cell_type old_cell_type notText mediaType media_type mimeType taskType disabledReason edit_mode";
 
+/// The keys of MCP's own frame around the data.
+const FRAME: &str = "content structuredContent isError uri text mimeType blob";
+
 /// Moves the texts out of `response`, which stays behind as the shape.
 pub fn read(tool: &str, mut response: Value) -> ToolResult {
     let original = response["originalFile"].as_str().map(str::to_owned);
     let (is_free_form, mut texts) = (tool.starts_with("mcp__"), Vec::new());
-    visit(&mut response, "", &mut |key, text| {
+    let is_blocks = response.as_array().is_some_and(|items| items.iter().all(is_block));
+    let outline = (is_free_form && !is_blocks && !response.is_string()).then(|| format!("{response:#}"));
+    visit(&mut response, "", is_free_form, &mut |key, text, is_movable| {
         let label = if is_free_form && !matches!(key, "" | "text") { format!("{key}: ") } else { String::new() };
         // No discriminator looks like this, so the next visit finds the same places.
-        texts.push(Text { label, text: std::mem::replace(text, "(a text)".to_owned()) });
+        let text = if is_movable { std::mem::replace(text, "(a text)".to_owned()) } else { text.clone() };
+        texts.push(Text { label, text });
     });
-    ToolResult { texts, original, shape: response }
+    ToolResult { texts, outline, original, is_free_form, shape: response }
 }
 
 /// The response with `texts` in the places that [`read`] took its texts from.
 pub fn with_texts(result: &ToolResult, texts: impl IntoIterator<Item = String>) -> Value {
     let (mut response, mut texts) = (result.shape.clone(), texts.into_iter());
-    visit(&mut response, "", &mut |_, text| *text = texts.next().unwrap_or_default());
+    visit(&mut response, "", result.is_free_form, &mut |_, text, _| *text = texts.next().unwrap_or_default());
     response
 }
 
-/// Each text with its key; an item of an array has none.
-fn visit(value: &mut Value, key: &str, on_text: &mut impl FnMut(&str, &mut String)) {
+fn is_block(value: &Value) -> bool {
+    ["text", "image", "audio", "resource", "resource_link", "base64"].iter().any(|kind| value["type"] == *kind)
+}
+
+/// Each text with the key that it stands under, and whether it is a string. In free-form data, keys and numbers count.
+fn visit(value: &mut Value, key: &str, is_free_form: bool, on_text: &mut impl FnMut(&str, &mut String, bool)) {
     let is_media = ["base64", "image", "audio"].iter().any(|kind| value["type"] == *kind);
+    let has_free_keys = is_free_form && !is_block(value);
     match value {
-        Value::String(text) if !is_discriminator(key, text) => on_text(key, text),
-        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, "", on_text)),
-        Value::Object(members) => {
-            for (key, value) in members {
-                if !(value.is_string() && (key == "base64" || key == "data" && is_media)) {
-                    visit(value, key, on_text);
-                }
+        Value::String(text) if !is_discriminator(key, text) => on_text(key, text, true),
+        Value::Number(number) if is_free_form => {
+            let mut text = number.to_string();
+            on_text(key, &mut text, false);
+            if text != number.to_string() {
+                *value = text.into();
             }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, key, is_free_form, on_text)),
+        Value::Object(members) => {
+            let member = |(mut key, mut value): (String, Value)| {
+                if !(value.is_string() && (key == "base64" || key == "data" && is_media)) {
+                    visit(&mut value, &key, is_free_form, on_text);
+                }
+                if has_free_keys && !FRAME.split(' ').any(|name| name == key) {
+                    on_text("", &mut key, false);
+                }
+                (key, value)
+            };
+            *members = std::mem::take(members).into_iter().map(member).collect();
         }
         _ => {}
     }

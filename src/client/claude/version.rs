@@ -1,7 +1,5 @@
 //! Releases of the client, and what each brought.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -34,9 +32,7 @@ pub fn parse(text: &str) -> Option<Version> {
 
 /// The release that began a transcript. Payloads do not name it.
 pub fn of_transcript(path: &Path) -> Option<Version> {
-    let mut head = Vec::new();
-    path.is_file().then(|| File::open(path))?.ok()?.take(256 * 1024).read_to_end(&mut head).ok()?;
-    parse(String::from_utf8_lossy(&head).split_once(r#","version":""#)?.1)
+    parse(files::read_start(path, 256 * 1024)?.split_once(r#","version":""#)?.1)
 }
 
 /// From the installation's files where they tell, since starting the client is slow.

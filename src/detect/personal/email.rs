@@ -5,18 +5,46 @@ use std::ops::Range;
 use super::credits::Credits;
 use super::words;
 use crate::detect::alphabet::Alphabet;
-use crate::detect::text::{self, after_line_break, at, before, line_before, skip_back};
+use crate::detect::text::{self, after_line_break, at, before, contains_any, line_before, skip_back};
 
 pub fn find(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let credits = Credits::new(bytes);
+    addresses(bytes).filter(move |address| !is_lookalike(bytes, address.clone()) && !credits.has(address.start))
+}
+
+/// All that reach a person.
+pub fn addresses(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     memchr::memchr_iter(b'@', bytes).filter_map(move |sign| {
         let start = local_start(bytes, sign)?;
         let end = domain_end(bytes, sign + 1).or_else(|| wrapped_domain_end(bytes, sign + 1))?;
-        let is_harmless = is_impersonal(&bytes[start..sign], &bytes[sign + 1..end])
-            || is_lookalike(bytes, start..end)
-            || credits.has(start);
-        (!is_harmless).then_some(start..end)
+        (!is_impersonal(&bytes[start..sign], &bytes[sign + 1..end])).then_some(start..end)
     })
+}
+
+/// Whether the author of a test might have typed `address` without a thought.
+pub fn is_stock_address(address: &[u8]) -> bool {
+    let (local, domain) = halves(address);
+    has_stock_mailbox(local) || contains_any(local, "test,mail,user,valid,dummy,fake") || has_stock_domain(domain)
+}
+
+/// Whether it is so in every part.
+pub fn is_made_up_address(address: &[u8]) -> bool {
+    let (local, domain) = halves(address);
+    has_stock_mailbox(local) && (has_stock_domain(domain) || text::words(local).eq([b"test"]))
+}
+
+fn halves(address: &[u8]) -> (&[u8], &[u8]) {
+    address.split_at(memchr::memchr(b'@', address).unwrap_or(0))
+}
+
+fn has_stock_mailbox(local: &[u8]) -> bool {
+    let name = local.split(|byte| *byte == b'+').next().unwrap_or(local);
+    name.len() <= 2 || text::words(name).all(words::is_stock_mailbox) && name[0].is_ascii_alphabetic()
+}
+
+fn has_stock_domain(domain: &[u8]) -> bool {
+    let name = domain.strip_prefix(b"@").unwrap_or(domain).split(|byte| *byte == b'.').next().unwrap_or_default();
+    name.len() == 1 || words::is_stock_domain(name)
 }
 
 /// Accented Latin letters count, but not Japanese or Korean ones, which may touch an address.
@@ -65,6 +93,7 @@ fn is_impersonal(local: &[u8], domain: &[u8]) -> bool {
     let is_list = local.contains(&b'-') && text::words(local).any(words::is_list_name);
     words::is_impersonal_mailbox(local)
         || is_list
+        || has_stock_mailbox(local) && text::starts_with(domain, b"test.")
         || text::words(local).any(words::is_no_reply)
         || labels.any(words::is_impersonal_domain)
         // OpenSSH names its algorithms like addresses.

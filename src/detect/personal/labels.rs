@@ -25,7 +25,7 @@ pub enum Label {
 static WORDS: Keywords<Label, 7> = Keywords::new([
     (
         Label::Phone,
-        "phone,phones,phonenumber,telephone,cellphone,tel,mobile,cell,fax,call me,call us,contact,whatsapp,sms,msisdn",
+        "phone,phones,phonenumber,telephone,cellphone,tel,mobile,cell,fax,call me,call us,reached on,reached at,reach me,contact,whatsapp,sms,msisdn",
     ),
     (Label::Phone, "電話,携帯,連絡先,전화,휴대폰,핸드폰,연락처"),
     (Label::Card, "card,creditcard,cardnumber,cc_num,cc_number,ccn,pan,visa,mastercard,amex,カード,クレカ,카드"),
@@ -70,6 +70,14 @@ fn find_places(bytes: &[u8]) -> Vec<(Range<usize>, Label)> {
         }
         let in_name = |byte: u8| Alphabet::Word.has(byte) || !byte.is_ascii() && byte != 0xe2;
         let name = skip_back(bytes, word.start, 24, in_name)..skip(bytes, word.end, 24, in_name);
+        // In a name, `cell` is more often that of a table.
+        let is_cell = bytes[word.clone()].eq_ignore_ascii_case(b"cell");
+        if is_cell
+            && text::words(&bytes[name.clone()]).count() > 1
+            && !text::contains_any(&bytes[name.clone()], "phone,num,_no")
+        {
+            return;
+        }
         // A label reaches the first number after it, on its own line or at the start of the next.
         let line_end = skip(bytes, word.end, REACH, |byte| !byte.is_ascii_digit() && byte != b'\n');
         let end = skip(bytes, line_end, 16, |byte| byte.is_ascii_whitespace());

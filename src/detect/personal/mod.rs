@@ -15,6 +15,7 @@ use std::ops::Range;
 use super::base64;
 use super::finding::{Class, Finding};
 use super::scan::{self, is_among};
+pub use email::{is_made_up_address, is_stock_address};
 use labels::Labels;
 
 /// The kinds of personal data that can be searched for.
@@ -44,6 +45,13 @@ pub(super) fn find(text: &str, kinds: Kinds) -> Vec<Finding> {
     let mut findings = find_written(text.as_bytes(), kinds);
     findings.extend(find_encoded(text.as_bytes(), kinds));
     findings
+}
+
+/// The addresses that `text` gives for the authors of commits. No search reports them there.
+pub fn commit_authors(text: &str) -> Vec<Finding> {
+    let authors =
+        email::addresses(text.as_bytes()).filter(|it| credits::is_author_of_commit(text.as_bytes(), it.start));
+    authors.map(|range| Finding { range, kind: "email", class: Class::Personal, certain: false }).collect()
 }
 
 /// Each stretch of base64, such as a JWT's claims, that has personal data inside.

@@ -1,4 +1,5 @@
-//! Phone numbers: any in international form, and those of Japan, Korea and North America in national form.
+//! Phone numbers: any in international form, and those of Japan, Korea and North America, and British mobiles,
+//! in national form.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +14,11 @@ pub fn is_phone(number: &Number) -> bool {
     if number.written().contains(&b'+') {
         return is_international(number);
     }
-    let is_national = is_japanese(number) || is_korean(number) || is_north_american(number) || lacks_only_plus(number);
+    let is_national = is_japanese(number)
+        || is_korean(number)
+        || is_north_american(number)
+        || is_british_mobile(number)
+        || lacks_only_plus(number);
     is_national && !number.is_named_otherwise() || could_be_dialled(number) && number.has_label(Label::Phone)
 }
 
@@ -122,6 +127,13 @@ fn is_north_american(number: &Number) -> bool {
         _ => is_punctuated(number) || number.is_joined_by(b'.'),
     };
     is_assigned && !is_service && is_written_so
+}
+
+/// Drama uses 07700 900xxx.
+fn is_british_mobile(number: &Number) -> bool {
+    matches!((number.groups(), number.digits()), ([5, 6] | [5, 3, 3], [b'0', b'7', b'1'..=b'5' | b'7'..=b'9', ..]))
+        && !number.digits().starts_with(b"07700900")
+        && is_punctuated(number)
 }
 
 fn is_area_code(number: &Number) -> bool {

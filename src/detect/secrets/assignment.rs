@@ -6,7 +6,8 @@ use super::value::Syntax;
 use super::words;
 use crate::detect::alphabet::Alphabet;
 use crate::detect::text::{
-    after_line_break, at, before, is_blank, is_quote, skip, skip_back, skip_blanks, starts_with, word_before,
+    after_line_break, at, before, is_blank, is_quote, line_before, skip, skip_back, skip_blanks, starts_with,
+    word_before,
 };
 
 /// A value is first read this far, and further only if it is one plain token.
@@ -28,7 +29,8 @@ pub fn value_after(bytes: &[u8], name: &Range<usize>) -> Option<(Range<usize>, S
         b'>' => element_text(bytes, next),
         _ if before(bytes, name.start) == b'<' && next > closed => element_text(bytes, next),
         b',' if closed > name.end => argument(bytes, next + 1),
-        b'|' if closed == name.end && at(bytes, next + 1) == b' ' => {
+        // In a template, a bar leads to a filter.
+        b'|' if closed == name.end && at(bytes, next + 1) == b' ' && !is_in_template(bytes, name.start) => {
             read_value(bytes, skip_blanks(bytes, next + 1), Syntax::Cell)
         }
         b',' if matches!(before(bytes, name.start), 0 | b'\n') => read_value(bytes, next + 1, Syntax::Loose),
@@ -45,6 +47,12 @@ pub fn value_after(bytes: &[u8], name: &Range<usize>) -> Option<(Range<usize>, S
         first if bytes[name.start] == b'-' && first != b'-' => read_value(bytes, next, Syntax::Bare),
         _ => read_value(bytes, next, Syntax::Loose).map(|(range, _)| (range, Syntax::Loose)),
     }
+}
+
+fn is_in_template(bytes: &[u8], index: usize) -> bool {
+    let lead = line_before(bytes, index, 160);
+    let last = |pair: &[u8; 2]| lead.array_windows().rposition(|it| it == pair);
+    last(b"{{").max(last(b"{%")) > last(b"}}").max(last(b"%}"))
 }
 
 /// The value after the operator that ends at `end`.

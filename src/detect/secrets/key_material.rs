@@ -25,6 +25,15 @@ impl Search<'_> {
 
         let label = skip_back(bytes, cue.start, 32, in_label)..skip(bytes, cue.end, 8, in_label);
         let is_armoured = contains_any(&bytes[label.clone()], "begin") && at(bytes, label.end) == b'-';
+        if bytes[label.clone()].starts_with(b"END ") && at(bytes, label.end) == b'-' {
+            // The end of a key whose start was cut off.
+            let footer = skip_back(bytes, label.start, 5, |byte| byte == b'-');
+            let start = body_start(bytes, footer);
+            if footer - start >= MIN_BODY {
+                self.confirm("private-key", start..skip(bytes, label.end, 5, |byte| byte == b'-'));
+            }
+            return cue.end;
+        }
         if !is_putty && !is_armoured {
             // Only words, then: the name of a value that may follow.
             self.follow_name(Role::Key, cue.end - "key".len()..cue.end, tables);
@@ -33,11 +42,12 @@ impl Search<'_> {
         let header =
             skip_back(bytes, label.start, 5, |byte| byte == b'-')..skip(bytes, label.end, 5, |byte| byte == b'-');
         let (body, read) = read_body(bytes, header.end);
+        let end = footer_end(bytes, body.end);
         if body.len() >= MIN_BODY && !is_placeholder(&bytes[body.start..body.start + MIN_BODY]) {
             let start = if is_putty { body.start } else { header.start };
-            self.confirm("private-key", start..footer_end(bytes, body.end).unwrap_or(body.end));
+            self.confirm("private-key", start..end.unwrap_or(body.end));
         }
-        read
+        read.max(end.unwrap_or(0))
     }
 
     /// Reads the private members of the object that has a `kty` at `inside`, and says how far it got.
@@ -99,6 +109,20 @@ fn read_body(bytes: &[u8], start: usize) -> (Range<usize>, usize) {
         next = end.max(next + 1);
     }
     (body, next)
+}
+
+/// Where the lines of base64 above `footer` begin.
+fn body_start(bytes: &[u8], footer: usize) -> usize {
+    let mut start = footer;
+    loop {
+        let end = skip_back(bytes, start, 24, |byte| byte.is_ascii_whitespace());
+        let line = skip_back(bytes, end, 80, |byte| Alphabet::Base64.has(byte) || byte == b'=')..end;
+        let is_full = line.len() >= 60 && has_both_cases(&bytes[line.clone()]);
+        if end == start || line.is_empty() || !is_full && start != footer || is_placeholder(&bytes[line.clone()]) {
+            return start;
+        }
+        start = line.start;
+    }
 }
 
 fn footer_end(bytes: &[u8], body_end: usize) -> Option<usize> {

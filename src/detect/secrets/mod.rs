@@ -4,12 +4,15 @@ mod assignment;
 mod commands;
 mod format_index;
 mod formats;
+mod harmless;
 mod key_material;
 mod names;
 mod plain_words;
 mod randomness;
 mod search;
 mod sentence;
+mod stored;
+mod strength;
 mod tokens;
 mod unknown;
 mod value;
@@ -22,6 +25,8 @@ use super::keywords::Keywords;
 use super::table::Tables;
 use commands::Command;
 use search::Search;
+pub use stored::{is_secret_variable, stored_secrets, url_passwords};
+pub use strength::{is_distinctive, is_guessable};
 use value::Role;
 
 const MAX_BASE64_LAYERS: usize = 2;
@@ -83,7 +88,9 @@ fn find_through_base64(text: &str, layers: usize) -> Vec<Finding> {
     let mut search = Search { text, bytes: text.as_bytes(), find_in_decoded, ..Search::default() };
     search.follow_cues();
     search.find_url_passwords();
+    search.find_pgpass_lines();
     search.find_tokens();
+    search.findings.retain(|finding| finding.certain || !harmless::is_harmless(text.as_bytes(), &finding.range));
     search.findings
 }
 

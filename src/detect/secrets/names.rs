@@ -133,7 +133,7 @@ fn secret_in(bytes: &[u8], name: &Name, value: Range<usize>, syntax: Syntax) -> 
 }
 
 /// The whole name that holds `keyword`, unless its other words say that it names something harmless.
-fn name_around(bytes: &[u8], role: Role, keyword: Range<usize>) -> Option<Name> {
+pub fn name_around(bytes: &[u8], role: Role, keyword: Range<usize>) -> Option<Name> {
     // The cues for `code` and `appid` begin with the character before the word.
     let start = keyword.start + usize::from(!bytes[keyword.start].is_ascii_alphabetic());
     // The name of a folder or a domain has no value.

@@ -79,7 +79,7 @@ fn is_in_settings(bytes: &[u8], name: &Range<usize>, value: &Range<usize>) -> bo
 }
 
 /// Google shows the passwords that it makes for programs as four groups of four small letters.
-fn app_password(bytes: &[u8], start: usize) -> Option<Range<usize>> {
+pub fn app_password(bytes: &[u8], start: usize) -> Option<Range<usize>> {
     let range = start..start + 19;
     let groups = || bytes[range.clone()].split(|&byte| byte == b' ');
     let is_shaped = range.end <= bytes.len()

@@ -86,6 +86,9 @@ pub fn password_before(bytes: &[u8], name: &Range<usize>) -> Option<Range<usize>
 /// The password of plain words that begins with `word`, if the statement ends with it.
 fn stated_words(bytes: &[u8], word: Range<usize>, needs_copula: bool) -> Option<Range<usize>> {
     let quote = before(bytes, word.start);
+    if let Some(groups) = plain_words::app_password(bytes, word.start) {
+        return Some(groups);
+    }
     if is_quote(quote) && at(bytes, word.end) == b' ' {
         let phrase = word.start..skip(bytes, word.start, LONG_VALUE, |byte| byte != quote && byte != b'\n');
         return (at(bytes, phrase.end) == quote && plain_words::is_phrase(&bytes[phrase.clone()])).then_some(phrase);

@@ -116,7 +116,10 @@ fn is_commit_id(value: &[u8]) -> bool {
 /// Whether a person could have chosen `value` as a password, given what else it could be.
 fn is_password(value: &[u8], syntax: Syntax) -> bool {
     let is_stand_in = words::is_dummy(value.strip_suffix(b"!").unwrap_or(value));
-    if is_stand_in || value.contains(&b' ') || value.len() > 128 && !is_random(value) {
+    // `String?` and `String!` are types.
+    let is_type =
+        matches!(value.split_last(), Some((b'?' | b'!', name)) if syntax == Syntax::Bare && is_type_name(name));
+    if is_stand_in || is_type || value.contains(&b' ') || value.len() > 128 && !is_random(value) {
         return false;
     }
     if !value.iter().any(u8::is_ascii_alphabetic) {
@@ -153,6 +156,11 @@ fn is_password(value: &[u8], syntax: Syntax) -> bool {
     looks_chosen && !is_code(value)
 }
 
+fn is_type_name(name: &[u8]) -> bool {
+    name.iter().all(u8::is_ascii_alphabetic)
+        && text::words(name).any(|it| words::is_code_word(it) || words::is_password(it))
+}
+
 /// Whether `value` is a name such as `password2`, `newPwd1` or `sha256`.
 fn is_variable(value: &[u8]) -> bool {
     let digits = value.iter().filter(|byte| byte.is_ascii_digit()).count();
@@ -181,7 +189,13 @@ fn is_code(value: &[u8]) -> bool {
 fn is_call(value: &[u8]) -> bool {
     let start = usize::from(matches!(value[0], b'&' | b'*' | b'!' | b'@'));
     let end = text::skip(value, start, 80, |byte| Alphabet::Dotted.has(byte) || byte == b'$');
-    matches!(at(value, end), b'(' | b'[' | b'<' | b'{') && (end == 0 || end > 2 && is_wordy(&value[..end]))
+    matches!(at(value, end), b'(' | b'[' | b'<' | b'{')
+        && (end == 0 || end > 2 && (is_wordy(&value[..end]) || is_method(&value[..end])))
+}
+
+/// `uuid.Must` or `hkdf.New`, whose first part is no word.
+fn is_method(name: &[u8]) -> bool {
+    name.contains(&b'.') && name.iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b'.')
 }
 
 /// Whether `value` stands in for a credential.
@@ -200,7 +214,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
 }
 
 /// Whether `value` says where a credential is: a variable, a template, a path or an address.
-fn is_reference(value: &[u8]) -> bool {
+pub fn is_reference(value: &[u8]) -> bool {
     let is_variable_name =
         |name: &[u8]| Alphabet::Dotted.has_all(name) && !(has_both_cases(name) && name.iter().any(u8::is_ascii_digit));
     let head = &value[..value.len().min(64)];

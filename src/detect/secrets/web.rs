@@ -1,4 +1,4 @@
-//! Credentials in addresses and cookies.
+//! Credentials in addresses and cookies, and beside a database's host.
 
 use std::ops::Range;
 
@@ -8,6 +8,7 @@ use super::search::Search;
 use super::value::{Role, Syntax, is_credential};
 use super::words;
 use crate::detect::alphabet::Alphabet;
+use crate::detect::scan;
 use crate::detect::text::{self, at, contains_any, is_quote, skip, skip_back};
 
 impl Search<'_> {
@@ -95,4 +96,33 @@ fn login_start(bytes: &[u8], word: Range<usize>) -> Option<usize> {
     let has_path = start + authority.len() < word.end;
     let is_login = !has_path || authority.splitn(2, |&byte| byte == b':').nth(1).is_some_and(is_password);
     (is_login && !is_pattern).then_some(start)
+}
+
+impl Search<'_> {
+    /// Finds the password of `host:5432:database:user:password`.
+    pub(super) fn find_pgpass_lines(&mut self) {
+        let bytes = self.bytes;
+        // The port is a number of four or five digits, or a star.
+        let may_be_port = |byte: u8, next: u8| (byte == b':') & ((next == b'*') | (next == b'5') | (next == b'6'));
+        for colon in scan::pairs(bytes, may_be_port) {
+            let port = skip(bytes, colon + 1, 6, |byte| byte.is_ascii_digit() || byte == b'*');
+            if at(bytes, port) != b':'
+                || !matches!(bytes[colon + 1..port], [b'*'] | [_, b'4', b'3', _] | [b'6', b'5', b'4', b'3'])
+            {
+                continue;
+            }
+            let in_field = |byte: u8| Alphabet::Dotted.has(byte) || b"*@".contains(&byte);
+            let field = |start: usize| {
+                Some(skip(bytes, start, 64, in_field)).filter(|end| *end > start && at(bytes, *end) == b':')
+            };
+            let Some(user_end) = field(port + 1).and_then(|end| field(end + 1)) else { continue };
+            let password =
+                user_end + 1..skip(bytes, user_end + 1, 128, |byte| byte.is_ascii_graphic() && !is_quote(byte));
+            let host = &bytes[skip_back(bytes, colon, 120, in_field)..colon];
+            let is_address = Alphabet::Hex.has_all(host) || host.is_empty();
+            if !is_address && is_credential(&bytes[password.clone()], Role::Password, Syntax::Setting) {
+                self.suspect("password", password);
+            }
+        }
+    }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::guard::Guard;
-use super::ledger::{Ledger, List};
+use super::ledger::{Ledger, List, SHAPES};
 use crate::client::transcript;
 use crate::model::relay::Coverage;
 use crate::model::{Session, Start};
@@ -100,9 +100,13 @@ impl<'a> Conversation<'a> {
         self.hold_as(guard, HELD, what)
     }
 
-    /// The same, unless the mod then masks the result of this tool call.
-    pub fn hold_for_call(&self, guard: &Guard, call: &str, what: &str) -> Result<()> {
-        self.hold_as(guard, &format!("{HELD}-{}-{}", short(call), short(&self.session.agent)), what)
+    /// The same, unless the mod then masks the result of this tool call. `shapes` tell it what was found.
+    pub fn hold_for_call(&self, guard: &Guard, call: &str, what: &str, shapes: &str) -> Result<()> {
+        self.hold_as(
+            guard,
+            &format!("{HELD}-{}-{}", short(call), short(&self.session.agent)),
+            &format!("{what}\n{shapes}"),
+        )
     }
 
     fn hold_as(&self, guard: &Guard, note: &str, what: &str) -> Result<()> {
@@ -128,7 +132,8 @@ impl<'a> Conversation<'a> {
             let notes = self.notes_of(guard);
             let noted =
                 notes.names().iter().filter(|it| it.starts_with(HELD) && counts(it)).find_map(|it| notes.get(it));
-            noted.or_else(|| files::read_text(&self.spare_hold(guard)?).ok())
+            let text = noted.or_else(|| files::read_text(&self.spare_hold(guard)?).ok())?;
+            Some(text.lines().next().unwrap_or_default().to_owned())
         };
         let (holders, mut notes): (Vec<_>, Vec<_>) = guards.iter().filter_map(|it| Some((*it, note(it)?))).unzip();
         notes.dedup();
@@ -142,8 +147,11 @@ impl<'a> Conversation<'a> {
         let _ = self.spare_hold(guard).map(fs::remove_file);
     }
 
-    pub fn release_call(&self, guard: &Guard, call: &str) {
-        self.notes_of(guard).forget_all(&format!("{HELD}-{}", short(call)));
+    /// Returns the shapes that the hold was given.
+    pub fn release_call(&self, guard: &Guard, call: &str) -> String {
+        let (notes, prefix) = (self.notes_of(guard), format!("{HELD}-{}", short(call)));
+        let holds = notes.names().into_iter().filter(|name| name.starts_with(&prefix));
+        holds.filter_map(|name| notes.get(&name).inspect(|_| notes.forget(&name))).collect()
     }
 
     /// The client reads its instructions anew.
@@ -168,8 +176,9 @@ impl<'a> Conversation<'a> {
         for (id, transcript) in transcript::beside(&self.session.transcript).filter(|(id, _)| *id != self.session.id) {
             let session = Session { id, transcript, ..Session::default() };
             let parent = Conversation::of(&session);
-            let mut notes = parent.notes.names();
-            notes.retain(|name| name == List::Hidden.note() || name.starts_with(FOLLOWED) || name.starts_with(SHOWN));
+            let (mut notes, is_list) =
+                (parent.notes.names(), |name: &str| name == List::Hidden.note() || name == SHAPES);
+            notes.retain(|name| is_list(name) || name.starts_with(FOLLOWED) || name.starts_with(SHOWN));
             let held = parent.held(guards);
             if notes.is_empty() && held.is_none() || !answered_then(&session.transcript) {
                 continue;
@@ -178,11 +187,7 @@ impl<'a> Conversation<'a> {
                 holders.iter().try_for_each(|guard| self.hold(guard, &what))?;
             }
             for (name, text) in notes.iter().filter_map(|name| Some((name, parent.notes.get(name)?))) {
-                if name == List::Hidden.note() {
-                    self.notes.append(name, &text)?
-                } else {
-                    self.notes.put(name, &text)?
-                }
+                if is_list(name) { self.notes.append(name, &text)? } else { self.notes.put(name, &text)? }
             }
         }
         Ok(())

@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::kinds::Kind;
-use crate::detect::{Class, Detector, Finding};
+use super::kinds::{Kind, is_among};
+use super::ledger::Ledger;
+use crate::detect::{self, Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
 use crate::model::{Options, Scope};
-use crate::sys::{gitignore, path_list, paths};
+use crate::sys::path_list;
 
 /// The options that all three have.
 #[derive(Deserialize, Default)]
@@ -65,19 +66,25 @@ impl Guard {
         if is_final { findings } else { self.detector_for_files().find(text) }
     }
 
+    /// The values of its class that were hidden earlier in the conversation, and have lost their labels in `text`.
+    pub fn recognise(&self, text: &str, ledger: &Ledger) -> Vec<Finding> {
+        let mut findings = ledger.recognise(text);
+        findings.retain(|it| it.class == self.kind.class && !self.detector.allows(&text[it.range.clone()]));
+        findings
+    }
+
+    /// All in a file or a result that the model does not have yet.
+    pub fn news_in(&self, text: &str, ledger: &Ledger) -> Vec<Finding> {
+        ledger.unknown(text, detect::merge([self.find_in_file(text), self.recognise(text, ledger)].concat()))
+    }
+
     pub fn check(&self) -> Result<Vec<String>> {
         let paths = path_list::check(&self.options.allow_paths, &self.setup.project(), &self.setup.places.home);
         Ok([paths.context(Ineffective("allow_paths"))?, (self.kind.check)(&self.setup)?].concat())
     }
 
-    /// Links are resolved first, so that one among the fixtures does not excuse its target.
     pub fn allows_path(&self, path: &Path) -> bool {
-        if self.options.allow_paths.is_empty() {
-            return false;
-        }
-        let [project, home] = [&self.setup.project(), &self.setup.places.home].map(|folder| paths::real(folder));
-        let patterns = path_list::patterns(&self.options.allow_paths, &project, &home);
-        dunce::canonicalize(path).is_ok_and(|path| gitignore::covers(&patterns, &path))
+        is_among(&self.options.allow_paths, path, &self.setup)
     }
 
     /// What tells it from the others, and orders them.

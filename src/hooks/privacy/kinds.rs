@@ -1,14 +1,18 @@
 //! What sets each guard apart: its options, and the detector that they give.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
+use super::known_values;
 use super::word_list::WordList;
+use crate::client::Places;
 use crate::detect::{self, Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
 use crate::model::Scope;
-use crate::sys::files;
 use crate::sys::git::{Repository, config_values};
+use crate::sys::{files, gitignore, path_list, paths};
 
 pub struct Kind {
     pub name: &'static str,
@@ -41,7 +45,8 @@ pub static KINDS: [Kind; 3] = [
         detector: |setup| personal_data(setup, Vec::new()),
         detector_for_files: Some(|setup| personal_data(setup, own_addresses(setup))),
         check: |_| Ok(Vec::new()),
-        is_grave: |finding| !is_contact(finding),
+        // A team's contacts belong in its instructions.
+        is_grave: |finding| !matches!(finding.kind, "email" | "phone"),
     },
     // A listed word is allowed by taking it off the list, and so has no tag.
     Kind {
@@ -55,11 +60,6 @@ pub static KINDS: [Kind; 3] = [
     },
 ];
 
-/// A team's contacts belong in its instructions.
-pub fn is_contact(finding: &Finding) -> bool {
-    matches!(finding.kind, "email" | "phone")
-}
-
 pub fn is_guard(name: &str) -> bool {
     KINDS.iter().any(|kind| kind.name == name)
 }
@@ -69,11 +69,30 @@ pub fn is_guard(name: &str) -> bool {
 struct SecretOptions {
     patterns: Vec<String>,
     allow: Vec<String>,
+    allow_paths: Vec<String>,
 }
 
 fn secrets(setup: &Setup) -> Result<Detector> {
-    let SecretOptions { patterns, allow } = setup.options.typed()?;
-    Ok(Detector::secrets(&patterns, &allow)?)
+    let (SecretOptions { patterns, allow, allow_paths }, setup) = (setup.options.typed()?, setup.clone());
+    let known = move || known_values::collect(&setup.places, |path| is_among(&allow_paths, path, &setup));
+    Ok(Detector::secrets(&patterns, &allow)?.knowing(known))
+}
+
+/// What secret-guard would search with if it were installed.
+pub fn secrets_with_known_values(places: Option<&Places>) -> Result<Detector> {
+    let places = places.cloned();
+    Ok(Detector::secrets(&[], &[])?
+        .knowing(move || places.map(|it| known_values::collect(&it, |_| false)).unwrap_or_default()))
+}
+
+/// Links are resolved first, so that one among the fixtures does not excuse its target.
+pub fn is_among(allow_paths: &[String], path: &Path, setup: &Setup) -> bool {
+    if allow_paths.is_empty() {
+        return false;
+    }
+    let [project, home] = [&setup.project(), &setup.places.home].map(|folder| paths::real(folder));
+    let patterns = path_list::patterns(allow_paths, &project, &home);
+    dunce::canonicalize(path).is_ok_and(|path| gitignore::covers(&patterns, &path))
 }
 
 #[derive(Deserialize, Default)]

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::guard::Guard;
 pub use super::ledger::Ledger;
 use super::ledger::List;
+use super::sources::Sources;
 use crate::client::attachments::{Attachment, instructions};
 use crate::detect::{self, Finding};
 use crate::sys::files::LineCounter;
@@ -37,7 +38,8 @@ pub fn admit(guards: &[&Guard], attachments: &[Attachment], ledger: &Ledger, is_
 
 fn in_one<'a>(guard: &'a Guard, attachment: &Attachment, ledger: &Ledger) -> Vec<Leak<'a>> {
     let Attachment { path, text, is_standing, .. } = attachment;
-    let findings = ledger.unknown(text, guard.find_in_file(text));
+    let (mut findings, sources) = (guard.news_in(text, ledger), Sources::of_files(&[], &guard.setup.places.project));
+    findings.retain(|finding| !sources.file_excuses(path, text, finding));
     if findings.is_empty() || guard.allows_path(path) {
         return Vec::new();
     }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::placeholder::{Placeholders, pieces};
-use crate::detect::Finding;
+use super::placeholder::Placeholders;
+use super::shapes::{self, Shapes};
+use crate::detect::{self, Finding, pieces};
 use crate::sys::notes::Notes;
 
 #[derive(Clone, Copy)]
@@ -15,24 +16,32 @@ pub enum List {
     Known,
     /// Those that it has read in a file of `allow_paths`. In any other file they are still hidden.
     Allowed,
+    /// Those that it has read where they were no more than samples.
+    Excused,
     Hidden,
 }
 
 impl List {
     pub fn note(self) -> &'static str {
-        ["known", "allowed", "hidden"][self as usize]
+        ["known", "allowed", "excused", "hidden"][self as usize]
     }
 }
+
+/// The note on the hidden values that no rule would find again by themselves.
+pub const SHAPES: &str = "shapes";
+/// Of so many values of one text, that is.
+const MOST_SHAPES: usize = 1000;
 
 pub struct Ledger {
     notes: Notes,
     placeholders: OnceCell<Placeholders>,
-    lists: [OnceCell<RefCell<HashSet<u64>>>; 3],
+    lists: [OnceCell<RefCell<HashSet<u64>>>; 4],
+    shapes: OnceCell<Shapes>,
 }
 
 impl Ledger {
     pub fn new(notes: Notes) -> Ledger {
-        Ledger { notes, placeholders: OnceCell::new(), lists: Default::default() }
+        Ledger { notes, placeholders: OnceCell::new(), lists: Default::default(), shapes: OnceCell::new() }
     }
 
     pub fn placeholders(&self) -> Result<&Placeholders> {
@@ -78,6 +87,30 @@ impl Ledger {
     pub fn has(&self, list: List, text: &str, finding: &Finding) -> bool {
         let digests = if self.is_empty(list) { Vec::new() } else { self.digests(text, finding) };
         !digests.is_empty() && digests.iter().all(|digest| self.list(list).borrow().contains(digest))
+    }
+
+    fn shapes(&self) -> &Shapes {
+        self.shapes.get_or_init(|| Shapes::parse(self.notes.get(SHAPES).unwrap_or_default()))
+    }
+
+    /// Has later runs know these values again, wherever they stand.
+    pub fn remember(&self, text: &str, findings: &[Finding]) -> Result<()> {
+        let (placeholders, mut seen) = (self.placeholders()?, HashSet::new());
+        let pieces = findings.iter().filter(|it| detect::needs_context(text, it));
+        let pieces =
+            pieces.flat_map(|finding| detect::telling_pieces(text, finding).map(move |piece| (piece, finding)));
+        let new = pieces.filter(|(piece, _)| seen.insert(*piece) && !self.shapes().has(placeholders.digest(piece)));
+        let lines: String =
+            new.take(MOST_SHAPES).map(|(piece, finding)| shapes::line(piece, finding, placeholders)).collect();
+        let _ = (!lines.is_empty()).then(|| self.notes.append(SHAPES, &lines));
+        Ok(())
+    }
+
+    pub fn recognise(&self, text: &str) -> Vec<Finding> {
+        let placeholders = (!self.shapes().is_empty()).then(|| self.placeholders().ok()).flatten();
+        placeholders
+            .map(|placeholders| detect::find_in_any_form(text, &|it| self.shapes().find(it, placeholders)))
+            .unwrap_or_default()
     }
 
     /// Those of `findings` that the model does not have.

@@ -9,6 +9,7 @@ mod guard;
 mod guards;
 mod inline_shell;
 mod kinds;
+mod known_values;
 pub mod leak;
 mod ledger;
 mod message;
@@ -16,7 +17,9 @@ mod placeholder;
 mod prompt;
 mod relayed;
 mod screen;
+mod shapes;
 mod shown_files;
+mod sources;
 mod tags;
 mod tool_call;
 mod tool_result;
@@ -26,7 +29,7 @@ use anyhow::Result;
 pub use conversation::last_coverage;
 pub use guard::{Guard, wants_mod};
 pub use guards::{Ruling, configured};
-pub use kinds::{KINDS, Kind, is_guard};
+pub use kinds::{KINDS, Kind, is_guard, secrets_with_known_values};
 
 use crate::model::relay::Relayed;
 use crate::model::{Event, Input, Session};
@@ -39,6 +42,7 @@ pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
     match &input.event {
         Event::SessionStart(start) => {
             conversation.start(&guards.own(), start)?;
+            known_values::forget_folders(guards.places());
             followed_files::start(&conversation, start);
             Ok(Ruling::pass())
         }

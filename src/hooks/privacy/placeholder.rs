@@ -3,7 +3,6 @@
 //! The tag is a keyed hash. It is the same for the same value, and tells nothing to anyone without the user's key.
 
 use std::io::Write;
-use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow};
 use hmac::{Hmac, KeyInit, Mac};
@@ -53,33 +52,6 @@ impl Placeholders {
 
 pub fn tag_of(digest: u64) -> String {
     format!("{:08x}", digest >> 32)
-}
-
-/// The parts of a value that get a placeholder each: its lines, so that their number and indentation stay.
-pub fn pieces(text: &str, value: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let is_blank = |letter: char| letter.is_whitespace() || letter == '\0';
-    let mut end = value.start;
-    text[value.clone()].split_inclusive('\n').filter_map(move |line| {
-        let is_first = end == value.start;
-        end += line.len();
-        let rest = if is_first { line } else { without_number(line) }.trim_start_matches(is_blank);
-        let piece = end - rest.len()..end - rest.len() + rest.trim_end_matches(is_blank).len();
-        (!piece.is_empty()).then_some(piece)
-    })
-}
-
-/// The client, `cat -n` and `nl` put a number and a tab before each line.
-fn without_number(line: &str) -> &str {
-    let numbered = line.trim_start_matches(' ');
-    let rest = numbered.trim_start_matches(|it: char| it.is_ascii_digit());
-    rest.strip_prefix(['\t', '→']).filter(|_| rest.len() < numbered.len()).unwrap_or(line)
-}
-
-/// Whether the text at `range` is a value by itself, and no part of a longer one.
-pub fn stands_alone(text: &str, range: &Range<usize>) -> bool {
-    let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_' || letter == '-';
-    let before = &text[..range.start];
-    (!before.ends_with(joins) || before.ends_with(r"\n")) && !text[range.end..].starts_with(joins)
 }
 
 /// Each `REDACTED:kind:tag` in `text`, also where its brackets were escaped or dropped.

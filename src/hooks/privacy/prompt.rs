@@ -7,7 +7,7 @@ use super::attached::Along;
 use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
-use super::ledger::List;
+use super::ledger::{Ledger, List};
 use super::message::{self, block, names, stop, summary};
 use super::tags::Tags;
 use super::{clipboard, shown_files};
@@ -26,7 +26,7 @@ pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> R
     };
     let tags = Tags::of(&prompt.text);
     let (own, skipped) = (tags.heeded(guards.own()), tags.skipped(guards.own()));
-    if own.iter().any(|guard| !guard.detector.find(&prompt.text).is_empty()) {
+    if !Found::in_text(&prompt.text, own.clone(), &conversation.ledger).finders().is_empty() {
         return Ok(about_text(guards, prompt, &tags, conversation));
     }
     skipped.iter().for_each(|guard| conversation.release(guard));
@@ -39,9 +39,8 @@ pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> R
     if let Some(ruling) = (Along { guards, prompt, conversation, tags: &tags, coverage }).judge()? {
         return Ok(ruling);
     }
-    skipped
-        .iter()
-        .for_each(|guard| conversation.ledger.add(List::Known, &prompt.text, &guard.detector.find(&prompt.text)));
+    let let_through = Found::in_text(&prompt.text, skipped, &conversation.ledger).merged();
+    conversation.ledger.add(List::Known, &prompt.text, &let_through);
     // What has changed between turns is the user's own doing.
     shown_files::review(|| guards.all_or_own(), conversation);
     Ok(Ruling::pass())
@@ -51,7 +50,7 @@ pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> R
 fn hold_what_waits(guards: &[&Guard], conversation: &Conversation) -> Result<()> {
     for text in transcript::waiting_texts(&conversation.session.transcript) {
         for guard in guards.iter().filter(|guard| conversation.held(&[guard]).is_none()) {
-            let findings = conversation.ledger.unknown(&text, guard.find_in_file(&text));
+            let findings = guard.news_in(&text, &conversation.ledger);
             if !findings.is_empty() {
                 let kinds = summary(findings.iter().map(|finding| finding.kind));
                 conversation.hold(guard, &format!("{kinds} in a command or its output"))?;
@@ -62,7 +61,7 @@ fn hold_what_waits(guards: &[&Guard], conversation: &Conversation) -> Result<()>
 }
 
 fn about_text(guards: &Guards, prompt: &Prompt, tags: &Tags, conversation: &Conversation) -> Ruling {
-    let found = Found::in_text(&prompt.text, tags.heeded(guards.all_or_own()));
+    let found = Found::in_text(&prompt.text, tags.heeded(guards.all_or_own()), &conversation.ledger);
     let finders = found.finders();
     match &prompt.kind {
         PromptKind::TaskNotice(task) => {
@@ -87,14 +86,18 @@ fn about_text(guards: &Guards, prompt: &Prompt, tags: &Tags, conversation: &Conv
 pub struct Found<'a> {
     text: &'a str,
     guards: Vec<&'a Guard>,
+    ledger: &'a Ledger,
     by_guard: Vec<(&'a Guard, Vec<Finding>)>,
 }
 
 impl<'a> Found<'a> {
-    pub fn in_text(text: &'a str, guards: Vec<&'a Guard>) -> Found<'a> {
-        let mut by_guard = Vec::from_iter(guards.iter().map(|guard| (*guard, guard.detector.find(text))));
+    pub fn in_text(text: &'a str, guards: Vec<&'a Guard>, ledger: &'a Ledger) -> Found<'a> {
+        let find = |guard: &Guard| {
+            detect::merge([guard.detector.find(text), ledger.unknown(text, guard.recognise(text, ledger))].concat())
+        };
+        let mut by_guard = Vec::from_iter(guards.iter().map(|guard| (*guard, find(guard))));
         by_guard.retain(|(_, findings)| !findings.is_empty());
-        Found { text, guards, by_guard }
+        Found { text, guards, ledger, by_guard }
     }
 
     pub fn finders(&self) -> Vec<&'a Guard> {
@@ -111,7 +114,10 @@ impl<'a> Found<'a> {
 
     /// All that must go from `text` for it to pass.
     pub fn to_mask(&self, text: &str) -> Vec<Finding> {
-        detect::find_all(&Vec::from_iter(self.guards.iter().map(|guard| &guard.detector)), text)
+        let mut findings = detect::find_all(&Vec::from_iter(self.guards.iter().map(|guard| &guard.detector)), text);
+        findings
+            .extend(self.guards.iter().flat_map(|guard| self.ledger.unknown(text, guard.recognise(text, self.ledger))));
+        detect::merge(findings)
     }
 
     /// The prompt as the user would type it again.

@@ -8,18 +8,21 @@ use anyhow::Result;
 use super::conversation::Conversation;
 use super::guard::{Guard, OnPrompt};
 use super::guards::{Guards, Ruling};
-use super::kinds::is_contact;
 use super::ledger::List;
-use super::placeholder::{ADVICE, pieces};
+use super::placeholder::ADVICE;
 use super::prompt::Found;
-use super::screen::Screen;
+use super::screen::{Screen, is_part_of};
+use super::shapes::Shapes;
+use super::sources::Sources;
 use super::tags::Tags;
 use super::{leak, message, shown_files};
 use crate::client::attachments::{changes, token_count};
 use crate::client::relay::{self, MOST_CONTEXT, MOST_TEXT};
-use crate::detect::{self, Finding, placeholder};
+use crate::detect::{self, pieces, placeholder};
+use crate::hooks::site::Site;
 use crate::model::relay::{Passage, Relayed, Sender};
-use crate::model::{Rewrite, Verdict};
+use crate::model::{Rewrite, ToolCall, Verdict};
+use crate::ui;
 
 pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) -> Result<Ruling> {
     let masks = |found: &Found| found.finders().iter().all(|guard| guard.options.prompt == OnPrompt::Mask);
@@ -31,7 +34,7 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
     }
     match relayed {
         Relayed::Prompt { text, sender, can_change, .. } => {
-            let found = Found::in_text(text, heeded(text));
+            let found = Found::in_text(text, heeded(text), &conversation.ledger);
             let (is_machines, fits) = (*sender == Sender::Machine, text.len() < MOST_TEXT);
             match () {
                 () if found.finders().is_empty() => Ok(Ruling::pass()),
@@ -50,9 +53,10 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
                 return Ok(message::stop(&holders, &what));
             }
             for guard in Tags::of(text).skipped(guards.own()).into_iter().filter(|_| !becomes_prompt) {
-                conversation.ledger.add(List::Known, text, &guard.detector.find(text));
+                let found = Found::in_text(text, vec![guard], &conversation.ledger);
+                conversation.ledger.add(List::Known, text, &found.to_mask(text));
             }
-            let found = Found::in_text(text, heeded(text));
+            let found = Found::in_text(text, heeded(text), &conversation.ledger);
             match found.finders().is_empty() || *becomes_prompt && !masks(&found) {
                 true => Ok(Ruling::pass()),
                 false => mask(&found, text, &format!("the text of /{command}"), conversation),
@@ -73,7 +77,7 @@ fn mask(found: &Found, text: &str, subject: &str, conversation: &Conversation) -
 /// An allow tag in front of a draft sends what was typed, so that a false alarm costs no typing.
 fn unmask(draft: &str, blocked: &str, guards: &Guards, conversation: &Conversation) -> Result<Option<String>> {
     let tags = Tags::of(draft);
-    let findings = Found::in_text(blocked, tags.skipped(guards.own())).to_mask(blocked);
+    let findings = Found::in_text(blocked, tags.skipped(guards.own()), &conversation.ledger).to_mask(blocked);
     if findings.is_empty() {
         return Ok(None);
     }
@@ -83,7 +87,7 @@ fn unmask(draft: &str, blocked: &str, guards: &Guards, conversation: &Conversati
     let by_tag: HashMap<String, &str> = values.map(|value| (placeholders.tag(value), value)).collect();
     let restored =
         detect::replace(draft, placeholder::find(draft).filter_map(|it| Some((it.range, by_tag.get(it.tag)?))));
-    let is_clean = Found::in_text(&restored, tags.heeded(guards.own())).finders().is_empty();
+    let is_clean = Found::in_text(&restored, tags.heeded(guards.own()), &conversation.ledger).finders().is_empty();
     Ok((is_clean && restored != draft).then(|| {
         conversation.ledger.add(List::Known, blocked, &findings);
         restored
@@ -121,26 +125,34 @@ fn mention(
         let lines = text.lines().count().saturating_sub(2);
         text += "\n[hookctl] The rest of this file was left out. Read it in parts if it is needed.";
         let name = detect::masked(&Vec::from_iter(guards.iter().map(|it| &it.detector)), &path.to_string_lossy());
-        format!(
-            "{} left out all but {lines} lines of {name}: it is too large to attach masked.",
-            message::names(&finders)
-        )
+        let part = if lines == 0 { String::new() } else { format!("all but {} of ", ui::count(lines, "line")) };
+        format!("{} left out {part}{name}: it is too large to attach masked.", message::names(&finders))
     });
     Ok(Ruling::by(finders, Verdict { context: Some(text), notice, ..Verdict::pass() }))
 }
 
 fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversation) -> Result<Ruling> {
+    let ledger = &conversation.ledger;
     // First, since the mod withholds the text if anything fails from here on.
-    for (guard, call) in guards.iter().flat_map(|guard| passage.calls.iter().map(move |call| (guard, call))) {
-        conversation.release_call(guard, call);
+    let holds = guards.iter().flat_map(|guard| passage.calls.iter().map(|call| conversation.release_call(guard, call)));
+    let found_by_hooks = Shapes::parse(holds.collect());
+    if let Some(line) = passage.command.clone() {
+        expect_output(line, &guards, conversation)?;
     }
-    let mut screen = Screen::new(guards.clone(), &conversation.ledger).showing(&passage.files)?;
+    let sources = Sources::of_files(&passage.files, &guards[0].setup.places.project);
+    let mut screen = Screen::new(guards.clone(), ledger).showing(&sources, "");
     let mut texts = Vec::new();
     for text in &passage.texts {
         let mut findings = screen.find(text);
-        findings
-            .retain(|finding| !(passage.is_instructions && is_contact(finding) || is_public(finding, text, passage)));
-        findings.retain(|finding| !(passage.is_checked && conversation.ledger.has(List::Allowed, text, finding)));
+        findings.retain(|finding| {
+            let is_listed = |list| ledger.has(list, text, finding);
+            !(passage.public.iter().any(|public| is_part_of(public, text, finding))
+                || passage.is_checked && is_listed(List::Allowed)
+                || !passage.calls.is_empty() && is_listed(List::Excused))
+        });
+        if !found_by_hooks.is_empty() {
+            findings = detect::merge([findings, found_by_hooks.find(text, ledger.placeholders()?)].concat());
+        }
         texts.push(screen.hide(text, &findings)?);
     }
     let finders = screen.finders();
@@ -151,15 +163,21 @@ fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversat
     if let Some(last) = texts.last_mut().filter(|_| passage.takes_advice && screen.has_hidden_news()) {
         *last += &format!("\n\n{ADVICE}");
     }
-    // Instructions come again with each subagent.
-    let notice = (screen.has_hidden_news() || !passage.is_instructions).then(|| screen.notice(&passage.subject));
+    // The client repeats a command in several rows, and its instructions for each subagent.
+    let notice = (screen.has_hidden_news() || !passage.calls.is_empty()).then(|| screen.notice(&passage.subject));
     Ok(Ruling::by(finders, Verdict { rewrite: Some(Rewrite::Result(texts)), notice, ..Verdict::pass() }))
 }
 
-fn is_public(finding: &Finding, text: &str, passage: &Passage) -> bool {
-    let (range, value) = (&finding.range, &text[finding.range.clone()]);
-    passage.public.iter().any(|public| {
-        let mut starts = public.match_indices(value).filter_map(|(offset, _)| range.start.checked_sub(offset));
-        starts.any(|start| text.get(start..).is_some_and(|rest| rest.starts_with(public)))
-    })
+/// The output of the user's own command comes in a later row, which does not say what files it shows.
+fn expect_output(line: String, guards: &[&Guard], conversation: &Conversation) -> Result<()> {
+    let site = Site::new(&guards[0].setup, conversation.session);
+    let sources = Sources::of_call(&ToolCall::Shell { line }, None, std::iter::empty(), &site);
+    for (path, text) in sources.texts("") {
+        let mut findings = Vec::from_iter(guards.iter().flat_map(|guard| guard.find_in_file(&text)));
+        findings.retain(|finding| !sources.file_excuses(&path, &text, finding));
+        if !findings.is_empty() {
+            conversation.ledger.remember(&text, &findings)?;
+        }
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The files that the model has seen with placeholders in them.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conversation::{Conversation, SHOWN, short};
 use super::guard::Guard;
+use super::sources::Sources;
 use crate::detect::Class;
 use crate::sys::{files, paths};
 
@@ -16,8 +17,8 @@ use crate::sys::{files, paths};
 struct Shown {
     path: PathBuf,
     modified: Option<SystemTime>,
-    /// The digests of the secrets that it held then.
-    secrets: BTreeSet<u64>,
+    /// How often it held each secret then, by its digest.
+    secrets: BTreeMap<u64, usize>,
 }
 
 fn note(path: &Path) -> String {
@@ -27,10 +28,14 @@ fn note(path: &Path) -> String {
 /// The file as it is now, if `guards` find anything in it.
 fn look_at(path: &Path, guards: &[&Guard], conversation: &Conversation) -> Option<Shown> {
     let (modified, text) = (files::modified(path), files::read_lossy(path, files::SIZE_LIMIT)?);
-    let findings = conversation.ledger.unknown(&text, guards.iter().flat_map(|it| it.find_in_file(&text)).collect());
+    let mut findings = Vec::from_iter(guards.iter().flat_map(|guard| guard.news_in(&text, &conversation.ledger)));
+    let sources = Sources::of_files(&[], &guards.first()?.setup.places.project);
+    findings.retain(|finding| !sources.file_excuses(path, &text, finding));
     let placeholders = conversation.ledger.placeholders().ok()?;
-    let secrets = findings.iter().filter(|it| it.class == Class::Secret);
-    let secrets = secrets.map(|it| placeholders.digest(&text[it.range.clone()])).collect();
+    let mut secrets = BTreeMap::new();
+    for finding in findings.iter().filter(|finding| finding.class == Class::Secret) {
+        *secrets.entry(placeholders.digest(&text[finding.range.clone()])).or_default() += 1;
+    }
     (!findings.is_empty()).then(|| Shown { path: path.to_owned(), modified, secrets })
 }
 
@@ -52,7 +57,7 @@ pub fn all(conversation: &Conversation) -> Vec<PathBuf> {
 /// The next change of `path` has been judged beforehand.
 pub fn expect_change(path: &Path, conversation: &Conversation) {
     if conversation.notes.age(&note(path)).is_some() {
-        let shown = Shown { path: path.to_owned(), modified: None, secrets: BTreeSet::new() };
+        let shown = Shown { path: path.to_owned(), modified: None, secrets: BTreeMap::new() };
         let _ = conversation.notes.put_json(&note(path), &shown);
     }
 }
@@ -65,7 +70,11 @@ pub fn review<'a>(guards: impl FnOnce() -> Vec<&'a Guard>, conversation: &Conver
             continue;
         }
         let now = look_at(&earlier.path, &guards, conversation);
-        if !earlier.secrets.iter().all(|secret| now.as_ref().is_some_and(|now| now.secrets.contains(secret))) {
+        if !earlier
+            .secrets
+            .iter()
+            .all(|(secret, count)| now.as_ref().and_then(|now| now.secrets.get(secret)) >= Some(count))
+        {
             damaged.push(earlier.path);
         }
         match now {

@@ -24,11 +24,7 @@ use crate::{detect, shell};
 
 pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Result<Ruling> {
     let own = guards.own();
-    // A listed word is another matter: what must stay private is what is said about it.
-    for guard in own.iter().filter(|guard| guard.kind.class != Class::Word) {
-        json::strings(&tool.arguments)
-            .for_each(|text| conversation.ledger.add(List::Known, text, &guard.detector.find(text)));
-    }
+    note_what_the_model_wrote(&own, tool, conversation);
     if let Some(denial) = about_loaded(guards, &tool.call, conversation)? {
         return Ok(denial);
     }
@@ -66,6 +62,23 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         call if call.may_change_files() => Ruling::by(own, damage::judge(guards, tool, conversation)?),
         _ => Ruling::pass(),
     })
+}
+
+/// A listed word is another matter: what must stay private is what is said about it.
+fn note_what_the_model_wrote(guards: &[&Guard], tool: &Tool, conversation: &Conversation) {
+    let ledger = &conversation.ledger;
+    for guard in guards.iter().filter(|guard| guard.kind.class != Class::Word) {
+        json::strings(&tool.arguments)
+            .for_each(|text| ledger.add(List::Known, text, &guard.detector.find_by_rules(text)));
+    }
+    // There a value needs no look of a secret to become a known one.
+    if json::strings(&tool.arguments).any(|text| text.contains(".env")) {
+        let values = Vec::from_iter(json::strings(&tool.arguments).flat_map(detect::stored_secrets));
+        ledger.add_digests(
+            List::Known,
+            values.iter().filter_map(|value| Some(ledger.placeholders().ok()?.digest(value))),
+        );
+    }
 }
 
 /// Denies a call along with which the client would load a finding that the mod will not mask.

@@ -1,10 +1,9 @@
 //! The result of a tool call, before the model reads it.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
-use std::path::PathBuf;
 
 use anyhow::Result;
-use indexmap::IndexSet;
 
 use super::conversation::Conversation;
 use super::guard::Guard;
@@ -13,43 +12,56 @@ use super::ledger::List;
 use super::message::{self, block, names, stop, summary};
 use super::placeholder::ADVICE;
 use super::screen::Screen;
-use super::{followed_files, leak, shown_files};
-use crate::detect::{self, Finding, placeholder};
+use super::sources::Sources;
+use super::{followed_files, leak, shapes, shown_files};
+use crate::detect::{self, Class, Finding};
 use crate::hooks::site::Site;
 use crate::model::relay::Coverage;
-use crate::model::{Rewrite, Text, Tool, ToolCall, ToolResult, Verdict};
+use crate::model::{Rewrite, Text, Tool, ToolResult, Verdict};
 use crate::ui;
 
 pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &Conversation) -> Result<Ruling> {
-    let (site, ledger) = (Site::new(&guards.own()[0].setup, conversation.session), &conversation.ledger);
+    let (own, ledger) = (guards.own(), &conversation.ledger);
+    let site = Site::new(&own[0].setup, conversation.session);
     followed_files::track(&tool.call, result, &site, conversation);
     let path = tool.call.path().map(|path| guards.places().expand(path, &site.cwd));
-    let is_allowed = |guard: &Guard| path.as_ref().is_some_and(|path| guard.allows_path(path));
-    let mut is_concerned = false;
-    for (guard, text) in
-        guards.own().into_iter().flat_map(|it| result.texts.iter().map(move |text| (it, text.labelled())))
-    {
-        match is_allowed(guard) {
-            true => ledger.add(List::Allowed, &text, &guard.find_in_file(&text)),
-            false => is_concerned = is_concerned || !ledger.unknown(&text, guard.find_in_file(&text)).is_empty(),
+    let is_allowed = |guard: &&Guard| path.as_ref().is_some_and(|path| guard.allows_path(path));
+    let texts = Vec::from_iter(result.texts.iter().map(Text::labelled));
+    for (guard, text) in own.iter().flat_map(|guard| texts.iter().map(move |text| (guard, text))) {
+        if is_allowed(guard) {
+            ledger.add(List::Allowed, text, &[guard.find_in_file(text), guard.recognise(text, ledger)].concat());
+        } else if guard.kind.class == Class::Personal {
+            ledger.add(List::Known, text, &detect::commit_authors(text));
         }
     }
-    if !is_concerned {
+    let sources = Sources::of_call(&tool.call, path.clone(), texts.iter().map(Cow::as_ref), &site);
+    let longest = texts.iter().max_by_key(|text| text.len()).map_or("", Cow::as_ref);
+    let search = |guards: Vec<_>| {
+        let mut screen = Screen::new(guards.into_iter().filter(|guard| !is_allowed(guard)).collect(), ledger)
+            .showing(&sources, longest);
+        result.outline.iter().for_each(|outline| screen.add_values(outline, &screen.find_every(outline)));
+        let findings = Vec::from_iter(texts.iter().map(|text| screen.find(text)));
+        (screen, findings)
+    };
+    let (mut screen, mut findings) = search(own.clone());
+    if findings.iter().all(Vec::is_empty) {
         return Ok(Ruling::pass());
     }
     let all = match guards.all() {
-        Ok(all) => Vec::from_iter(all.into_iter().filter(|guard| !is_allowed(guard))),
-        Err(error) => return Ok(block(&guards.own(), [format!("hookctl withheld a result: {error:#}")])),
+        Ok(all) => all,
+        Err(error) => return Ok(block(&own, [format!("hookctl withheld a result: {error:#}")])),
     };
-    let mut screen = Screen::new(all.clone(), ledger);
-    let hide = |text: &Text| {
-        let (mut findings, start) = (screen.find(&text.labelled()), text.label.len());
+    if all.len() > own.len() {
+        (screen, findings) = search(all.clone());
+    }
+    let hide = |(text, mut findings): (&Text, Vec<Finding>)| {
+        let start = text.label.len();
         findings.retain(|finding| finding.range.end > start);
         findings.iter_mut().for_each(|it| it.range = it.range.start.saturating_sub(start)..it.range.end - start);
         screen.hide(&text.text, &findings)
     };
-    let texts: Vec<String> = result.texts.iter().map(hide).collect::<Result<_>>()?;
-    shown_files::add(&sources(&tool.call, path, &texts, &site), &all, conversation);
+    let texts: Vec<String> = result.texts.iter().zip(findings).map(hide).collect::<Result<_>>()?;
+    shown_files::add(&sources.files(), &all, conversation);
     // Of an edit the model is told little more than that it worked, so there is nothing to report.
     let reports = tool.call.changed_path().is_none() && guards.speaks_for(&screen.finders());
     let verdict = Verdict {
@@ -61,39 +73,33 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
     Ok(Ruling::by(screen.finders(), verdict))
 }
 
-/// The files that `redacted` may show: those that the call names, and those that a search puts before its lines.
-fn sources(call: &ToolCall, path: Option<PathBuf>, redacted: &[String], site: &Site) -> Vec<PathBuf> {
-    let mut paths = IndexSet::<PathBuf>::from_iter(path);
-    if let ToolCall::Shell { line } = call {
-        for command in site.commands(line, &site.cwd).unwrap_or_default() {
-            let words = command.arguments().iter().chain(command.redirects.iter().map(|redirect| &redirect.target));
-            paths.extend(words.take(64).flat_map(|word| site.with_glob_matches(&command.path(&word.text))).flatten());
-        }
-    }
-    let lines = redacted.iter().flat_map(|text| text.lines()).filter(|line| line.contains(placeholder::OPENING));
-    paths.extend(lines.take(200).filter_map(|line| Some(site.cwd.join(line.split_once(':')?.0))));
-    paths.into_iter().filter(|path| path.is_file()).take(64).collect()
-}
-
 /// No hook can change an error, so the conversation is held. The mod lifts that as it masks the error.
 pub fn judge_failure(guards: &Guards, tool: &Tool, error: &str, conversation: &Conversation) -> Result<Ruling> {
-    let arguments = LazyCell::new(|| tool.arguments.to_string());
+    let (own, ledger, arguments) = (guards.own(), &conversation.ledger, LazyCell::new(|| tool.arguments.to_string()));
+    let sources =
+        Sources::of_call(&tool.call, None, [error].into_iter(), &Site::new(&own[0].setup, conversation.session));
     // An error often quotes the call, which came from the model in the first place.
-    let news = |guard: &Guard| -> Vec<Finding> {
-        let findings = conversation.ledger.unknown(error, guard.find_in_file(error));
+    let news = |guards| {
+        let findings = Screen::new(guards, ledger).showing(&sources, error).find(error);
         let is_news = findings.len() > 20 || findings.iter().any(|it| !arguments.contains(&error[it.range.clone()]));
         if is_news { findings } else { Vec::new() }
     };
-    let own = guards.own();
-    if own.iter().all(|guard| news(guard).is_empty()) {
+    if news(own.clone()).is_empty() {
         return Ok(Ruling::pass());
     }
-    let holders: Vec<&Guard> = guards.all_or_own().into_iter().filter(|guard| !news(guard).is_empty()).collect();
-    let findings = detect::merge(holders.iter().flat_map(|guard| news(guard)).collect());
+    let mut holders = guards.all_or_own();
+    let findings = news(holders.clone());
+    holders.retain(|guard| findings.iter().any(|finding| finding.class == guard.kind.class));
     let what = format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), tool.name);
-    holders.iter().try_for_each(|guard| conversation.hold_for_call(guard, &tool.id, &what))?;
-    let site = Site::new(&own[0].setup, conversation.session);
-    shown_files::add(&sources(&tool.call, None, &[], &site), &holders, conversation);
+    // The mod does not know where the error came from, and would miss what only its files gave away.
+    let mut lines = String::new();
+    for finding in findings.iter().filter(|finding| finding.class != Class::Word) {
+        let pieces = detect::pieces(error, finding.range.clone());
+        lines
+            .extend(pieces.filter_map(|piece| Some(shapes::line(&error[piece], finding, ledger.placeholders().ok()?))));
+    }
+    holders.iter().try_for_each(|guard| conversation.hold_for_call(guard, &tool.id, &what, &lines))?;
+    shown_files::add(&sources.files(), &holders, conversation);
     let reports = guards.speaks_for(&holders) && conversation.coverage(&own) == Coverage::None;
     let notice = reports.then(|| message::held(&holders, &what));
     Ok(Ruling::by(holders, Verdict { notice, ..Verdict::pass() }))

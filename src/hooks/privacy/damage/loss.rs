@@ -1,16 +1,17 @@
 //! Whether each value of a text is still in its revision, whole and as often.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::detect::Finding;
-use crate::hooks::privacy::placeholder::{pieces, stands_alone};
+use crate::detect::{Finding, pieces};
 
 /// What a model writes for a value that it has not seen, in lower case.
-const STAND_INS: [&str; 6] = ["redacted", "***", "xxxx", "•••", "<hidden", "[hidden"];
+const STAND_INS: [&str; 10] =
+    ["redacted", "****", "=***", ": ***", "\"***\"", "'***'", "xxxx", "•••", "<hidden", "[hidden"];
 
 /// Of so many lost values it is asked whether a part was left behind.
 const MOST_EXAMINED: usize = 10;
@@ -96,4 +97,11 @@ impl Tally {
         };
         runs.filter(is_whole).count()
     }
+}
+
+/// Whether the text at `range` is a value by itself, and no part of a longer one.
+fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let joins = |letter: char| letter.is_ascii_alphanumeric() || "_-!#$%^~+".contains(letter);
+    let before = &text[..range.start];
+    (!before.ends_with(joins) || before.ends_with(r"\n")) && !text[range.end..].starts_with(joins)
 }

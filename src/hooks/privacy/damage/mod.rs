@@ -16,12 +16,15 @@ use super::guards::Guards;
 use super::ledger::List;
 use super::message::names;
 use super::placeholder::traces;
+use super::screen::Screen;
 use super::shown_files;
+use super::sources::Sources;
 use crate::detect::{self, Finding, placeholder};
 use crate::hooks::site::Site;
 use crate::model::{Rewrite, Tool, ToolCall, Verdict};
+use crate::shell::{self, Effect};
 use crate::sys::files::LineCounter;
-use crate::sys::json;
+use crate::sys::{json, paths};
 
 const HOW_TO_EDIT: &str = "To change the file that holds the value, edit text that has no placeholder, or write that same \
     file whole with its placeholders unchanged. To use the value elsewhere, have a command copy it without printing it, \
@@ -39,7 +42,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
     let site = Site::new(&own[0].setup, conversation.session);
     let findings_in = |path: &Path, text: &str| -> Result<Vec<Finding>> {
         let heeded = guards.all()?.into_iter().filter(|guard| !guard.allows_path(path));
-        Ok(detect::find_all(&Vec::from_iter(heeded.map(|guard| guard.detector_for_files())), text))
+        Ok(Screen::new(heeded.collect(), ledger).find_every(text))
     };
     let mut verdict = Verdict::pass();
     let revisions = match &tool.call {
@@ -51,7 +54,15 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
             let is_at_stake = |path: &Path, text: &str| {
                 findings_in(path, text).is_ok_and(|findings| findings.iter().any(|it| ledger.has_hidden(text, it)))
             };
-            shell_line::revisions(&commands, &site, &shown_files::all(conversation), &is_at_stake)
+            let shown = shown_files::all(conversation);
+            let moved = commands.iter().flat_map(shell::changes).filter(|change| change.effect == Effect::MoveAway);
+            for from in moved.map(|change| paths::real(&shell::normalize(&change.path))) {
+                shown
+                    .iter()
+                    .filter(|path| path.starts_with(&from))
+                    .for_each(|it| shown_files::expect_change(it, conversation));
+            }
+            shell_line::revisions(&commands, &site, &shown, &is_at_stake)
         }
         ToolCall::Other if !traces.is_empty() => return Ok(not_the_value()),
         _ => revision::of_tool(tool, |path| guards.places().expand(path, &site.cwd)),
@@ -72,7 +83,9 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         {
             return Ok(not_the_value());
         }
-        findings = ledger.unknown(&before, findings.into_iter().filter(|_| was_seen).collect());
+        let sources = Sources::of_files(&[], site.project());
+        findings.retain(|it| was_seen && (ledger.has_hidden(&before, it) || !sources.file_excuses(&path, &before, it)));
+        findings = ledger.unknown(&before, findings);
         let place = |finding: &Finding| -> Result<String> {
             let name = path.strip_prefix(site.project()).unwrap_or(&path).to_string_lossy();
             let name = detect::masked(&Vec::from_iter(guards.all()?.iter().map(|guard| &guard.detector)), &name);

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::detect::{self, Finding, placeholder};
-use crate::hooks::privacy::placeholder::{Placeholders, pieces, traces};
+use crate::detect::{self, Finding, pieces, placeholder};
+use crate::hooks::privacy::placeholder::{Placeholders, traces};
 
 /// `content` with the values of `findings` in `file` in place of their placeholders; `None` if one is not there.
 pub fn values(content: &str, file: &str, findings: &[Finding], placeholders: &Placeholders) -> Option<String> {

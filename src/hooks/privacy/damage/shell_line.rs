@@ -10,9 +10,12 @@ use crate::hooks::site::Site;
 use crate::shell::{self, Args, Change, Command, Effect, RedirectKind, UNKNOWN, is_listed};
 use crate::sys::{files, paths, wildcard};
 
-const SEARCHERS: &str = "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut echo true xargs";
+const SEARCHERS: &str =
+    "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut awk tr nl echo true xargs";
 const INTERPRETERS: [&str; 7] = ["python", "node", "ruby", "perl", "php", "deno", "bun"];
-const WRITING_CALLS: [&str; 7] = ["write", ".Write", "'w'", "\"w\"", "put_contents", "inplace", "dump("];
+const CHANGING_CALLS: &str = r#"'w' "w" 'w+' "w+" 'wb' "wb" 'r+' "r+" write_text write_bytes writeFile File.write put_contents inplace
+    os.remove unlink shutil. rmSync"#;
+const BACKUP_ENDINGS: [&str; 5] = [".bak", ".orig", ".tmp", ".old", "~"];
 
 /// Whether the line does no more than look for things.
 pub fn only_searches(commands: &[Command]) -> bool {
@@ -68,12 +71,10 @@ impl Disk<'_> {
         }
         if INTERPRETERS.iter().any(|name| command.program().starts_with(name)) {
             let code = shell::joined(command.arguments()) + command.input.as_deref().unwrap_or_default();
-            let is_named =
-                |path: &&PathBuf| path.file_name().is_some_and(|name| code.contains(&*name.to_string_lossy()));
-            for path in self.shown.iter().filter(is_named).filter(|_| WRITING_CALLS.iter().any(|it| code.contains(it)))
-            {
-                self.original(path);
-                self.written.insert(path.clone(), After::Unknown);
+            for path in changed_by_code(&code).map(|name| paths::real(&shell::normalize(&command.path(name)))) {
+                if self.original(&path).is_some() {
+                    self.written.insert(path, After::Unknown);
+                }
             }
         }
     }
@@ -96,8 +97,9 @@ impl Disk<'_> {
                         .any(|path| *shown == path || change.effect == Effect::DeleteTree && shown.starts_with(path))
         };
         let mut covered = Vec::from_iter(self.shown.iter().filter(is_covered).cloned());
-        // A copy that the model never saw, such as a backup, may go.
-        covered.extend(paths.into_iter().filter(|path| !deletes || self.written.contains_key(path)));
+        let is_backup = |path: &PathBuf| BACKUP_ENDINGS.iter().any(|ending| path.to_string_lossy().ends_with(ending));
+        covered
+            .extend(paths.into_iter().filter(|path| !deletes || !is_backup(path) || self.written.contains_key(path)));
         covered.sort();
         covered.dedup();
         covered
@@ -107,9 +109,14 @@ impl Disk<'_> {
     fn outcome(&mut self, command: &Command, change: &Change, path: &Path) -> Option<After> {
         let redirect =
             command.redirects.iter().find(|it| it.target.text == change.text && it.kind != RedirectKind::Read);
-        let only_adds = redirect.is_some() || is_listed("tee sponge touch cp mv ln install unzip", command.program());
+        let only_adds = is_listed("tee sponge touch cp mv ln install unzip", command.program());
         match change.effect {
             Effect::Permissions | Effect::PermissionsOfTree | Effect::MoveAway => return None,
+            // Added to a last line that has no end, a text joins its value.
+            Effect::Edit if redirect.is_some() => {
+                let text = self.text(path).filter(|text| !text.ends_with('\n'))?;
+                return Some(After::Text(text + &self.printed(command)?));
+            }
             Effect::Edit if only_adds => return None,
             _ => self.original(path),
         };
@@ -172,4 +179,14 @@ impl Disk<'_> {
         };
         editor.map_or(input.clone(), |editor| editor.apply(&input?))
     }
+}
+
+/// The strings in inline `code` that may name a file which it changes.
+fn changed_by_code(code: &str) -> impl Iterator<Item = &str> {
+    let strings = Vec::from_iter(code.split(['"', '\'']).filter(|text| !text.is_empty() && text.len() < 256).take(400));
+    // Where each file is opened by its name, the mode that follows tells which are written.
+    let is_mode = |text: &str| is_listed("w w+ wb r+", text);
+    let opened = Vec::from_iter(strings.windows(3).filter(|it| it[1].trim() == "," && is_mode(it[2])).map(|it| it[0]));
+    let calls: usize = CHANGING_CALLS.split_whitespace().map(|call| code.matches(call).count()).sum();
+    if calls > opened.len() { strings } else { opened }.into_iter()
 }
