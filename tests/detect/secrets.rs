@@ -371,6 +371,7 @@ fn ids_versions_templates_and_sealed_values_pass() {
         "password: {{ .Values.db.password | b64enc }}",
         "  password: String?\n  newPassword: String!",
         "Each user has a name, a password, and a role in the group.\nFor example, ann2024x, who runs the shop",
+        "echo \"$PGP_PASSPHRASE\" > $HOME/passphrase.txt",
         "keyReader := hkdf.New(sha256.New, key)",
     ];
     assert_passes(&secrets(), "", &code);

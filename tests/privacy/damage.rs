@@ -96,6 +96,10 @@ fn a_command_is_judged_by_what_it_would_do() {
         pass grep -rn 'REDACTED:' . | head
         pass grep -c '[REDACTED:github-token:1a2b3c4d]' .env
         pass python3 app.py --env .env
+        pass python3 -c \"json.dump(open('.env').read(), open('out.json', 'w'))\"
+        pass grep -nF '[REDACTED:github-token:1a2b3c4d]' .env | awk -F: '{print $1}'
+        deny sed -i 's/^DB_PASSWORD=.*/&!/' .env
+        ask python3 -c \"import os; os.remove('.env')\"
         deny sed -i 5d tls.yaml
         deny sed -i s/shop/store/g .env
         deny grep -rl shop . | xargs sed -i s/shop/store/

@@ -181,6 +181,14 @@ fn the_authors_of_a_repository_pass_but_not_the_people_in_its_commits() {
 }
 
 #[test]
+fn so_do_those_that_a_forge_reports() {
+    let sandbox = guarded();
+    let answer = format!(r#"{{"authors":[{{"email":"r.okafor@mailbox.org"}}],"body":"ask {ADDRESS}"}}"#);
+    assert_eq!(result_of(&sandbox, "gh pr view 2 --json commits", &answer).matches("[REDACTED:").count(), 1);
+    assert_eq!(result_of(&sandbox, "curl -s shop.io/posts", &answer).matches("[REDACTED:").count(), 2);
+}
+
+#[test]
 fn the_cookie_of_an_app_on_this_machine_passes() {
     let sandbox = guarded();
     let header = "set-cookie: _shop_key=Zq7vb2Lm9Tz4Xk92mQ7vLpR5; path=/";

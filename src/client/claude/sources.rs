@@ -129,7 +129,7 @@ fn number_twins(hooks: &mut [Hook]) {
 }
 
 /// From the weakest to the strongest, whether or not they exist.
-pub fn settings_files(places: &Places) -> impl Iterator<Item = (Origin, PathBuf)> {
+fn settings_files(places: &Places) -> impl Iterator<Item = (Origin, PathBuf)> {
     let own = Scope::ALL.into_iter().flat_map(|scope| {
         places.folders(scope).into_iter().map(move |folder| (Origin::Own(scope), Places::settings_file(scope, &folder)))
     });

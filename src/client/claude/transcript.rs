@@ -15,7 +15,7 @@ const RESPONSE: &str = r#""type":"assistant""#;
 /// The rows from the model's last response on; all of them if it has given none.
 fn last_rows(path: &Path) -> Vec<Value> {
     let tail = |size: u64| -> Option<String> {
-        let (mut file, mut bytes) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+        let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
         let start = file.metadata().ok()?.len().saturating_sub(size);
         file.seek(SeekFrom::Start(start)).ok()?;
         file.read_to_end(&mut bytes).ok()?;
@@ -23,7 +23,11 @@ fn last_rows(path: &Path) -> Vec<Value> {
         let row = text.rfind(RESPONSE).and_then(|at| text[..at].rfind('\n')).or((start == 0).then_some(0))?;
         Some(text[row..].to_owned())
     };
-    let text = [16 * 1024, MEGABYTE / 2, 16 * MEGABYTE].into_iter().find_map(tail).unwrap_or_default();
+    let text = [16 * 1024, MEGABYTE / 2, 16 * MEGABYTE]
+        .into_iter()
+        .take_while(|_| path.is_file())
+        .find_map(tail)
+        .unwrap_or_default();
     let is_message = |line: &&str| line.contains(RESPONSE) || line.contains(r#""type":"user""#);
     text.lines().filter(is_message).filter_map(|line| serde_json::from_str(line).ok()).collect()
 }

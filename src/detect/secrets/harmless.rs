@@ -17,6 +17,9 @@ pub fn is_harmless(bytes: &[u8], range: &Range<usize>) -> bool {
         || is_key_of_member(bytes, range)
         || is_form_token(name, lead)
         || is_go_version(value)
+        // The public members of a JSON Web Key.
+        || matches!(name, b"kid" | b"x" | b"y" | b"n" | b"x5t")
+        || name.eq_ignore_ascii_case(b"key") && contains_any(&lead[..name_end], " cache ")
 }
 
 /// `action@1a2b…`, or the hash that starts a line of `git log` after a subject that ends in "token".

@@ -230,6 +230,11 @@ pub fn is_reference(value: &[u8]) -> bool {
     match value {
         [b'$', b'{' | b'(', ..] | [b'%', b'(' | b'{' | b's', ..] | [b'{' | b'<' | b'[', ..] | [b'%', .., b'%'] => true,
         [b'$' | b'@' | b':' | b'&' | b'*', name @ ..] if is_variable_name(name) => true,
+        [b'$', name @ ..]
+            if name.split(|byte| *byte == b'/').all(|part| is_variable_name(part) && !part.is_empty()) =>
+        {
+            true
+        }
         // A password's hash, in the form of crypt(3).
         [b'$', _, b'$', ..] | [b'$', b'2', _, b'$', ..] => true,
         [b'/' | b'.' | b'~', ..] if !is_random(value) => true,

@@ -27,7 +27,8 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         return Vec::new();
     }
     let transcript = latest_transcript(exam).unwrap_or_default();
-    let mut standing = instructions::at_start(&transcript, exam.places);
+    let mut standing = instructions::at_start(exam.places);
+    standing.extend(instructions::memory(&transcript, exam.places));
     standing.extend(
         (!git_status::is_left_out(exam.places)).then(|| git_status::at_start(exam.places)).into_iter().flatten(),
     );

@@ -103,9 +103,10 @@ impl<'a> Along<'a> {
             attachments.extend(briefing.skills.attachments.into_iter().filter(|_| self.coverage < Coverage::All));
         }
         if self.coverage < Coverage::All {
-            attachments.extend(instructions::at_start(&session.transcript, places));
+            attachments.extend(instructions::at_start(places));
         }
         if self.coverage < Coverage::All && is_first_look {
+            attachments.extend(instructions::memory(&session.transcript, places));
             let of_git = git_status::at_start(places);
             let is_sent = self.leaks(&of_git).is_none() || !git_status::is_left_out(places);
             attachments.extend(definitions::listed(places).into_iter().chain(of_git.into_iter().filter(|_| is_sent)));

@@ -47,6 +47,8 @@ pub struct Sources {
     is_local: bool,
     /// The call has git print the addresses of authors before any other.
     prints_authors: bool,
+    /// It asks a forge, which gives them as JSON.
+    asks_forge: bool,
 }
 
 impl Sources {
@@ -107,6 +109,7 @@ impl Sources {
             || command.program() != "["
                 && texts.iter().take(2).any(|it| *it == "test" || is_listed(TEST_RUNNERS, it))
                 && !is_git;
+        self.asks_forge |= is_listed("gh glab", command.program());
         self.prints_authors |= is_git && prints_authors(&texts);
         let inputs = command
             .redirects
@@ -219,6 +222,9 @@ impl Sources {
         if (self.is_local || self.runs_tests) && is_cookie() || detect::is_made_up(text, finding) {
             return true;
         }
+        if self.asks_forge && finding.kind == "email" && is_authors_field(lead_of(text, finding, 240)) {
+            return true;
+        }
         let is_in_diff = line.starts_with(['+', '-', ' ']);
         if self.prints_authors
             && finding.kind == "email"
@@ -275,6 +281,14 @@ impl Sources {
 
 fn lead_of<'t>(text: &'t str, finding: &Finding, reach: usize) -> &'t str {
     &text[text.floor_char_boundary(finding.range.start.saturating_sub(reach))..finding.range.start]
+}
+
+/// Whether `lead` ends in `"email": "`, inside the object of an author or a committer.
+fn is_authors_field(lead: &str) -> bool {
+    let Some((outside, inside)) = lead.rsplit_once('{') else { return false };
+    let owner = outside.trim_end_matches(|it: char| !it.is_ascii_alphabetic());
+    inside.trim_end_matches(['"', ':', ' ']).ends_with("email")
+        && ["author", "authors", "committer"].iter().any(|it| owner.ends_with(it))
 }
 
 fn is_in_diff_body(line: &str) -> bool {

@@ -8,8 +8,7 @@ use ignore::WalkBuilder;
 use super::attachment::Attachment;
 use super::finder::Finder;
 use crate::client::claude::places::Places;
-use crate::client::claude::sources::{self, Sources};
-use crate::store::Document;
+use crate::client::claude::sources::Sources;
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::git::Repository;
 use crate::sys::gitignore::Pattern;
@@ -19,29 +18,25 @@ use crate::sys::{paths, wildcard};
 const IMPORT_DEPTH: usize = 4;
 const SIZE_LIMIT: u64 = 4 * MEGABYTE;
 
-const MEMORY_KEY: &str = "autoMemoryDirectory";
-
-/// The files that the client loads at the start. `transcript` leads to its memory file.
-pub fn at_start(transcript: &Path, places: &Places) -> Vec<Attachment> {
+/// The files that the client loads at the start, apart from its memory.
+pub fn at_start(places: &Places) -> Vec<Attachment> {
     let mut files = vec![places.config.join("CLAUDE.md"), places.managed.join("CLAUDE.md")];
-    files.extend(transcript.parent().map(|folder| folder.join("memory/MEMORY.md")));
-    files.extend(
-        Repository::around(&places.project).map(|it| places.kept_for(it.main_checkout()).join("memory/MEMORY.md")),
-    );
-    files.extend(chosen_memory(places));
     files.extend(rules(&places.config));
     files.extend(in_folders(places.project.ancestors(), places));
     with_imports(files, places)
 }
 
-/// This is asked on every prompt, so only a settings file that has the key is parsed.
-fn chosen_memory(places: &Places) -> Vec<PathBuf> {
-    let chosen = |(_, path): (_, PathBuf)| {
-        let text = files::read_lossy(&path, files::SIZE_LIMIT).filter(|text| text.contains(MEMORY_KEY))?;
-        let folder = places.expand(Document::parse(text.as_bytes()).value[MEMORY_KEY].as_str()?, &places.project);
-        Some(folder.join("MEMORY.md"))
-    };
-    sources::settings_files(places).filter_map(chosen).collect()
+/// The model's own notes, in each place where they may be kept.
+pub fn memory(transcript: &Path, places: &Places) -> Vec<Attachment> {
+    let (sources, repository) = (Sources::read(places), Repository::around(&places.project));
+    let chosen = sources.0.iter().filter_map(|source| source.setting("autoMemoryDirectory")?.as_str());
+    let usual = transcript
+        .parent()
+        .map(Path::to_owned)
+        .into_iter()
+        .chain(repository.map(|it| places.kept_for(it.main_checkout())));
+    let folders = usual.map(|folder| folder.join("memory")).chain(chosen.map(|it| places.expand(it, &places.project)));
+    with_imports(folders.map(|folder| folder.join("MEMORY.md")).collect(), places)
 }
 
 /// Those that it loads later, when it first touches one of `paths` in a subfolder of the project.
