@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use serde_json::json;
 
 use crate::engine::record::{Record, Run};
@@ -30,9 +29,8 @@ pub fn run(args: &Args) -> Result<()> {
         ui::say("No runs on record. If you expected some, try `hookctl doctor`.");
         return Ok(());
     }
-    let zone = TimeZone::system();
     let row = |run: Run| {
-        let when = time(&run).to_zoned_datetime(zone.clone()).strftime("%F %T").to_string();
+        let when = ui::time(time(&run));
         let verdict =
             run.failure.map_or(run.verdict.clone(), |failure| format!("{}: {}", run.verdict, ui::masked(&failure)));
         [

@@ -11,6 +11,7 @@ mod list;
 mod log;
 mod new;
 mod remove;
+mod restore;
 mod scan;
 mod show;
 mod test;
@@ -61,6 +62,8 @@ enum Command {
     EnableAll(disable_all::Args),
     /// Take back the last write
     Undo(undo::Args),
+    /// Give back what a command deleted or overwrote
+    Restore(restore::Args),
     /// Find out why hooks do not work, and mend what is safe to mend
     Doctor(doctor::Args),
     /// Run the configured hooks as the client would, and say what it would do
@@ -92,6 +95,7 @@ pub fn main() -> ExitCode {
         // Past clap: it costs time on every prompt, and its exit code for wrong usage means "block" to the client.
         [verb, entry @ ..] if verb == "run" && !entry.iter().any(|word| word == "-h" || word == "--help") => run(entry),
         [verb] if verb == "mod" => engine::relay::serve().map(|()| ExitCode::SUCCESS),
+        [verb] if verb == "save" => restore::save().map(|()| ExitCode::SUCCESS),
         _ => dispatch(Cli::parse()),
     };
     result.unwrap_or_else(|error| {
@@ -120,6 +124,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::DisableAll(args) => disable_all::disable(&args, &places()?),
         Command::EnableAll(args) => disable_all::enable(&args, &places()?),
         Command::Undo(args) => undo::run(&args),
+        Command::Restore(args) => restore::run(&args, &places()?),
         Command::Doctor(args) => return doctor::run(&args, &places()?),
         Command::Test(args) => test::run(&args, &places()?),
         Command::New(args) => new::run(&args, &places()?),

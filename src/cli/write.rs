@@ -34,6 +34,17 @@ pub fn show(plan: &Plan) {
     plan.notes.iter().for_each(|note| ui::say(&ui::masked(note)));
 }
 
+/// False for a dry run. A no is an error.
+pub fn confirm(flags: Flags, question: &str) -> Result<bool> {
+    if flags.dry_run {
+        ui::say("Dry run: nothing was written.");
+    } else if !flags.yes {
+        ensure!(ask::is_possible(), "nothing was written: there is no terminal to confirm on; pass --yes");
+        ensure!(ask::confirm(question, false)?, "nothing was written");
+    }
+    Ok(!flags.dry_run)
+}
+
 /// `make_plan` is called again whenever someone else has edited a file that the last plan read.
 pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Result<Outcome> {
     for _ in 0..10 {
@@ -43,13 +54,8 @@ pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Resul
         if plan.is_empty() {
             return Ok(Outcome::Unchanged);
         }
-        if flags.dry_run {
-            ui::say("Dry run: nothing was written.");
+        if !confirm(flags, "Write these changes?")? {
             return Ok(Outcome::DryRun);
-        }
-        if !flags.yes {
-            ensure!(ask::is_possible(), "nothing was written: there is no terminal to confirm on; pass --yes");
-            ensure!(ask::confirm("Write these changes?", false)?, "nothing was written");
         }
         if commit::commit(&plan, &early_lock.map_or_else(|| commit::lock(PATIENCE), Ok)?)? {
             return Ok(Outcome::Written);

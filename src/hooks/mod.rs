@@ -2,6 +2,7 @@
 
 pub mod catalog;
 mod context;
+mod git;
 mod hook;
 mod own;
 pub mod privacy;

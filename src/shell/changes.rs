@@ -33,6 +33,8 @@ pub struct Change {
     /// The path as the command gives it.
     pub text: String,
     pub effect: Effect,
+    /// What is copied or moved there. Of a folder, only the files that this has too are replaced.
+    pub source: Option<PathBuf>,
 }
 
 /// What `command` itself changes, as far as its words tell. What it runs is a command of its own.
@@ -54,7 +56,7 @@ impl<'a> List<'a> {
     fn add<T: AsRef<str>>(&mut self, effect: Effect, texts: impl IntoIterator<Item = T>) {
         for text in texts.into_iter().filter(|text| !matches!(text.as_ref(), "" | "-")) {
             let text = text.as_ref();
-            self.changes.push(Change { path: self.command.path(text), text: text.to_owned(), effect });
+            self.changes.push(Change { path: self.command.path(text), text: text.to_owned(), effect, source: None });
         }
     }
 
@@ -126,8 +128,11 @@ impl<'a> List<'a> {
                 self.add(Effect::Edit, self.args("-c -i -p").texts());
             }
             "sed" | "gsed" | "perl" | "ruby" | "yq" | "awk" | "gawk" => {
-                let args = self.args("-e -f --expression --file -I -M");
-                if args.has("-i --in-place --inplace") {
+                let is_sed = program.ends_with("sed");
+                let args =
+                    self.args(if is_sed { "-e -f --expression --file" } else { "-e -f --expression --file -I -M" });
+                // `-I` is BSD's.
+                if args.has("-i --in-place --inplace") || is_sed && args.has("-I") {
                     // Without -e or -f, the first operand is the program.
                     let files = args.texts().filter(|text| !text.is_empty());
                     self.add(Effect::Edit, files.skip(usize::from(!args.has("-e -f --expression --file"))));
@@ -173,11 +178,21 @@ impl<'a> List<'a> {
 
     fn of_arrivals(&mut self, effect: Effect, sources: &[&str], target: &str, is_folder: bool) {
         let is_folder = is_folder || sources.len() > 1 || target.ends_with('/') || self.command.path(target).is_dir();
-        if !is_folder || target.len() > 4096 {
-            return self.add(effect, [target]);
+        let is_exact = !is_folder || target.len() > 4096 || self.args("").has("-T --no-target-directory");
+        for source in sources.iter().take(if is_exact { 1 } else { usize::MAX }) {
+            // These name a folder's contents. So does a last slash, to rsync and on a Mac.
+            let slash_counts =
+                self.command.program() == "rsync" || cfg!(target_os = "macos") && self.command.program() == "cp";
+            let is_contents = source.ends_with("/.") || *source == "." || source.ends_with('/') && slash_counts;
+            let name =
+                Path::new(source).file_name().filter(|_| !is_exact && !is_contents).map(|name| name.to_string_lossy());
+            let earlier = self.changes.len();
+            self.add(
+                effect,
+                [name.map_or(target.to_owned(), |name| format!("{}/{name}", target.trim_end_matches('/')))],
+            );
+            self.changes[earlier..].iter_mut().for_each(|change| change.source = Some(self.command.path(source)));
         }
-        let names = sources.iter().filter_map(|source| Path::new(source).file_name()?.to_str());
-        self.add(effect, names.map(|name| format!("{}/{name}", target.trim_end_matches('/'))));
     }
 
     fn of_tar(&mut self) {

@@ -7,6 +7,7 @@ use super::command::Command;
 use super::error::Error;
 use super::find::Search;
 use super::scope::Scope;
+use super::syntax::split;
 use super::word::{UNKNOWN, Word, joined};
 
 const TABLE: &str = include_str!("wrappers.txt");
@@ -194,21 +195,33 @@ fn item_commands(command: &Command) -> Result<Vec<Handover>, Error> {
     let valued = "-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --max-lines --jobs";
     let (args, rest) = Args::parse_leading(command.arguments(), valued);
     let (words, listed) = rest.split_at(rest.iter().position(|word| word.text == ":::").unwrap_or(rest.len()));
+    let by_line = command.program() == "parallel" || args.has("-0 -d -I -J -i --null --delimiter --replace");
     let mut items: Vec<String> = match &command.input {
         _ if !listed.is_empty() => listed[1..].iter().map(|word| word.text.clone()).collect(),
         Some(input) if input.len() > MAX_FILLED_BYTES / 16 => return Err(Error::TooComplex),
-        Some(input) => input.split_ascii_whitespace().map(|item| item.replace(['\'', '"'], "")).collect(),
+        Some(input) if by_line => {
+            input.split(['\n', '\0']).filter(|line| !line.trim().is_empty()).map(str::to_owned).collect()
+        }
+        Some(input) => split(input).unwrap_or_else(|| input.split_ascii_whitespace().map(str::to_owned).collect()),
         None => Vec::new(),
     };
     if items.is_empty() {
         items.push(UNKNOWN.to_string());
     }
-    // `parallel` takes its command as one string too.
-    let split: Vec<Word>;
+    // `parallel` takes its command as one string too, and with none runs each item.
+    let parts: Vec<Word>;
     let words = match words {
+        [] if command.program() == "parallel" => {
+            return Ok(items.iter().map(|item| Handover { uses_up_input: true, ..Handover::script(item) }).collect());
+        }
         [only] if command.program() == "parallel" => {
-            split = only.text.splitn(1000, ' ').map(Word::literal).collect();
-            &split
+            parts = only.text.splitn(1000, ' ').map(Word::literal).collect();
+            &parts
+        }
+        // Each item is a script of its own.
+        [shell, .., flag] if is_shell(&shell.text) && flag.text.starts_with('-') && flag.text.ends_with('c') => {
+            parts = words.iter().cloned().chain([Word::literal("{}")]).collect();
+            &parts
         }
         _ => words,
     };

@@ -7,6 +7,8 @@ pub mod edit;
 pub mod history;
 pub mod option_file;
 pub mod plan;
+pub mod restore;
+pub mod saved;
 mod splice;
 
 pub use document::Document;

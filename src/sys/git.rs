@@ -1,14 +1,18 @@
 //! The git repository around a folder and its configuration, read from their files.
 //!
-//! Starting git would take longer than the rest of a hook's work.
+//! Starting git takes longer than the rest of a hook's work, so that is left for what the files do not tell.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
 
-use super::{files, folders, paths};
+use super::{files, folders, paths, process};
 
 pub struct Repository {
     /// The top of the working tree that holds the folder.
     pub root: PathBuf,
+    /// Holds this working tree's index.
+    pub own_dir: PathBuf,
     /// The `.git` folder that all working trees share.
     pub common_dir: PathBuf,
 }
@@ -21,14 +25,41 @@ impl Repository {
             dunce::canonicalize(base.join(text.strip_prefix(prefix)?.trim())).ok()
         };
         let git_dir = follow(root, ".git", "gitdir:").unwrap_or_else(|| root.join(".git"));
-        let common_dir = follow(&git_dir, "commondir", "").unwrap_or(git_dir);
-        Some(Repository { root: root.to_owned(), common_dir })
+        let common_dir = follow(&git_dir, "commondir", "").unwrap_or(git_dir.clone());
+        Some(Repository { root: root.to_owned(), own_dir: git_dir, common_dir })
+    }
+
+    /// Whether `name` is a branch, here or on a remote, or a tag.
+    pub fn has_ref(&self, name: &str) -> bool {
+        let remotes =
+            self.common_dir.join("refs/remotes").read_dir().into_iter().flatten().flatten().map(|it| it.path());
+        let mut folders =
+            ["refs/heads", "refs/tags", "refs/remotes"].map(|it| self.common_dir.join(it)).into_iter().chain(remotes);
+        let is_named = |line: &str| {
+            let (kind, rest) = line.split_once(" refs/").and_then(|(_, rest)| rest.split_once('/')).unwrap_or_default();
+            rest == name || kind == "remotes" && rest.split_once('/').is_some_and(|(_, branch)| branch == name)
+        };
+        !name.contains("..") && folders.any(|folder| folder.join(name).is_file())
+            || files::read_text(&self.common_dir.join("packed-refs")).is_ok_and(|text| text.lines().any(is_named))
     }
 
     /// For a linked working tree, the checkout that it was made from.
     pub fn main_checkout(&self) -> &Path {
         self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.root)
     }
+}
+
+/// git, set to leave the repository as it is, to stay off the network and to start no file monitor.
+pub fn command(folder: &Path) -> Option<Command> {
+    let mut git = Command::new(process::find_program("git")?);
+    git.args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]);
+    git.current_dir(folder).env("GIT_NO_LAZY_FETCH", "1");
+    Some(git)
+}
+
+/// What it prints, if it succeeds in time.
+pub fn output(git: &mut Command, deadline: Duration) -> Option<Vec<u8>> {
+    process::run(git, b"", deadline).ok()?.filter(|output| output.status.success()).map(|output| output.stdout)
 }
 
 /// Each value of `section.key` in a git configuration file and all that it includes, whatever their conditions.

@@ -1,5 +1,7 @@
 //! Where a path leads, and how it is written down.
 
+use std::fs::Metadata;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -84,8 +86,32 @@ pub fn is_own(_: &Path) -> bool {
 
 /// The permission bits of a file, on systems that have them.
 pub fn mode_of(path: &Path) -> Option<u32> {
+    path.metadata().ok().map(|metadata| mode_in(&metadata))
+}
+
+pub fn mode_in(metadata: &Metadata) -> u32 {
     #[cfg(unix)]
-    return path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o7777);
+    return std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777;
     #[cfg(not(unix))]
-    return path.exists().then_some(0o755);
+    return if metadata.permissions().readonly() { 0o555 } else { 0o755 };
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    #[cfg(unix)]
+    let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
+    #[cfg(not(unix))]
+    let permissions = {
+        let mut permissions = path.metadata()?.permissions();
+        permissions.set_readonly(mode & 0o200 == 0);
+        permissions
+    };
+    std::fs::set_permissions(path, permissions)
+}
+
+/// From the bytes that a program such as git printed.
+pub fn from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
 }

@@ -42,8 +42,10 @@ pub fn command(arguments: &str) -> String {
             running.ok().and_then(|it| Some(shlex::try_quote(it.to_str()?).ok()?.into())).unwrap_or("hookctl".into())
         }
     };
-    let writes =
-        ["add ", "remove ", "enable ", "disable ", "undo", "doctor --fix"].iter().any(|it| arguments.starts_with(it));
+    let writes = ["add ", "remove ", "enable ", "disable ", "undo", "doctor --fix", "restore"]
+        .iter()
+        .any(|it| arguments.starts_with(it))
+        && !arguments.contains("--list");
     format!(
         "{program} {arguments}{}",
         if writes && !arguments.contains("--yes") && !io::stdin().is_terminal() { " --yes" } else { "" }

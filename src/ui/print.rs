@@ -79,3 +79,16 @@ pub fn enumerate(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
+
+/// "12 bytes", "3.4 MB".
+pub fn size(bytes: u64) -> String {
+    match [("GB", 30), ("MB", 20), ("KB", 10)].into_iter().find(|(_, bits)| bytes >> bits > 0) {
+        Some((unit, bits)) => format!("{:.1} {unit}", bytes as f64 / (1_u64 << bits) as f64),
+        None => count(bytes as usize, "byte"),
+    }
+}
+
+/// In the user's own time zone.
+pub fn time(time: jiff::Timestamp) -> String {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %T").to_string()
+}

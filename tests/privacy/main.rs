@@ -5,6 +5,7 @@
 mod support;
 
 mod attachments;
+mod commits;
 mod damage;
 mod failures;
 mod in_client;

@@ -1,4 +1,4 @@
-//! The hooks around tool calls. A destructive command is only ever given to a guard as JSON, never to a shell.
+//! The hooks around tool calls. A command that could do harm outside its sandbox is only ever given to a guard, as JSON.
 #![cfg(unix)]
 
 #[path = "../support/mod.rs"]
@@ -8,6 +8,7 @@ mod command_guard;
 mod file_guard;
 mod format_on_edit;
 mod notify;
+mod restore;
 
 use serde_json::{Value, json};
 use support::Sandbox;
@@ -28,7 +29,7 @@ impl<'a> Guard<'a> {
     fn judge(&self, tool: &str, input: Value) -> (String, String) {
         let payload = json!({"hook_event_name": "PreToolUse", "cwd": self.sandbox.project, "tool_name": tool, "tool_input": input});
         let answer = self.sandbox.run_hook(&self.entry, payload.to_string()).exits(0).json();
-        if answer.is_null() {
+        if answer["hookSpecificOutput"].is_null() {
             return ("pass".into(), String::new());
         }
         let field = |name: &str| answer["hookSpecificOutput"][name].as_str().unwrap().to_owned();

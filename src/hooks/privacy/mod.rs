@@ -2,6 +2,7 @@
 
 mod attached;
 mod clipboard;
+mod commits;
 mod conversation;
 mod damage;
 mod followed_files;

@@ -1,7 +1,6 @@
 //! Where a text came from: the files that it shows a part of, and whether those are tests or manuals.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use indexmap::IndexSet;
@@ -11,7 +10,7 @@ use crate::hooks::site::Site;
 use crate::model::ToolCall;
 use crate::shell::{self, is_listed};
 use crate::sys::files::{self, MEGABYTE};
-use crate::sys::git::Repository;
+use crate::sys::git::{self, Repository};
 use crate::sys::process;
 
 const MOST_FILES: usize = 400;
@@ -194,11 +193,10 @@ impl Sources {
     }
 
     fn read_versions(&self) -> Vec<(PathBuf, String)> {
-        let Some(git) = self.versions.first().and_then(|_| process::find_program("git")) else { return Vec::new() };
+        let Some(mut git) = self.versions.first().and_then(|_| git::command(&self.cwd)) else { return Vec::new() };
         let names: String = self.versions.iter().map(|(name, _)| format!("{}\n", name.replace('\n', ""))).collect();
-        let mut command = Command::new(git);
-        command.args(["cat-file", "--batch"]).current_dir(&self.cwd).env("GIT_NO_LAZY_FETCH", "1");
-        let output = process::run(&mut command, names.as_bytes(), Duration::from_secs(2)).ok().flatten();
+        let output =
+            process::run(git.args(["cat-file", "--batch"]), names.as_bytes(), Duration::from_secs(2)).ok().flatten();
         let (mut rest, mut texts) = (output.as_ref().map_or(&[][..], |output| &output.stdout), Vec::new());
         for (_, path) in &self.versions {
             let Some(end) = memchr::memchr(b'\n', rest) else { break };

@@ -11,7 +11,7 @@ use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
 use super::message::{block, names};
-use super::{damage, inline_shell, leak};
+use super::{commits, damage, inline_shell, leak};
 use crate::client::Places;
 use crate::client::attachments::definitions::{self, Briefing};
 use crate::client::attachments::{instructions, token_count};
@@ -58,6 +58,10 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
                 leak.kind,
             );
             block(&[leak.guard], [reason])
+        }
+        ToolCall::Shell { line } if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) => {
+            let of_commits = commits::judge(guard, line, &Site::new(&guard.setup, conversation.session));
+            Ruling::by(own.clone(), damage::judge(guards, tool, conversation)?.merge(of_commits))
         }
         call if call.may_change_files() => Ruling::by(own, damage::judge(guards, tool, conversation)?),
         _ => Ruling::pass(),

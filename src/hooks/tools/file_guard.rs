@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::command_guard::implied_commands;
+use super::command_guard::{CommandGuard, implied_commands};
 use super::excerpt::excerpt;
+use crate::client::{Sources, State};
 use crate::hooks::hook::{Hook, Ineffective, Setup};
 use crate::hooks::site::Site;
 use crate::model::{Decision, Input, ToolCall, Verdict};
@@ -36,13 +37,24 @@ impl Hook for FileGuard {
             }
             _ => Ok(Decision::Pass),
         };
-        let unsure = |error| Decision::Ask(format!("file-guard cannot tell which files this changes: {error}."));
+        let unsure = |error| match error {
+            // That guard asks about such a line too, and once is enough.
+            Error::Syntax { .. } if has_command_guard(setup) => Decision::Pass,
+            error => Decision::Ask(format!("file-guard cannot tell which files this changes: {error}.")),
+        };
         Ok(Verdict { decision: decision.unwrap_or_else(unsure), ..Verdict::pass() })
     }
 
     fn check(&self, setup: &Setup) -> Result<Vec<String>> {
         path_list::check(&self.paths, &setup.project(), &setup.places.home).context(Ineffective("paths"))
     }
+}
+
+fn has_command_guard(setup: &Setup) -> bool {
+    Sources::read(&setup.places)
+        .hooks()
+        .iter()
+        .any(|it| it.state == State::Active && it.name() == Some(CommandGuard::NAME))
 }
 
 fn shell_verdict(

@@ -239,6 +239,12 @@ fn redirection(lexer: &mut Lexer) -> Result<Option<Redirection>, Error> {
         _ => return Ok(None),
     };
     lexer.eat(operator);
+    // zsh's way to overwrite whatever `noclobber` says.
+    if matches!(kind, RedirectKind::Write | RedirectKind::Append | RedirectKind::Duplicate)
+        && lexer.rest.starts_with(['!', '|'])
+    {
+        lexer.rest = &lexer.rest[1..];
+    }
     let target = match operator {
         "<<" | "<<-" => lexer.start_heredoc(operator == "<<-")?,
         _ => Rc::new(lexer.require_word()?.into()),

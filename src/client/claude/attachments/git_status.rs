@@ -1,34 +1,28 @@
 //! The branch, the changed files and the recent commit subjects, which the client sends at the start.
 
 use std::env;
-use std::process::Command;
 use std::time::Duration;
 
 use super::attachment::Attachment;
 use crate::client::claude::places::Places;
 use crate::client::claude::sources::Sources;
-use crate::sys::git::Repository;
-use crate::sys::process;
+use crate::sys::git::{self, Repository};
 
 /// The client cuts the status after this many characters.
 const MOST_STATUS: usize = 2000;
 
 /// Each under the command that shows it to the user, in place of a path.
 pub fn at_start(places: &Places) -> Vec<Attachment> {
-    let Some(git) = Repository::around(&places.project).and_then(|_| process::find_program("git")) else {
+    if Repository::around(&places.project).is_none() {
         return Vec::new();
-    };
-    // Neither runs a program of the repository's choosing for a pager, a signature or a file monitor.
-    let commands = [
-        ("git log", "rev-list -n5 --no-commit-header --format=%s HEAD"),
-        ("git status", "--no-optional-locks -c core.fsmonitor=false -c core.quotePath=false status --short --branch"),
-    ];
+    }
+    // Plumbing runs no pager and no signature check.
+    let commands =
+        [("git log", "rev-list -n5 --no-commit-header --format=%s HEAD"), ("git status", "status --short --branch")];
     let printed = |(name, arguments): (&str, &str)| {
-        let mut command = Command::new(&git);
-        command.args(arguments.split(' ')).current_dir(&places.project).env("GIT_NO_LAZY_FETCH", "1");
-        let output = process::run(&mut command, b"", Duration::from_secs(2)).ok()??;
+        let output = git::output(git::command(&places.project)?.args(arguments.split(' ')), Duration::from_secs(2))?;
         let most = if name == "git status" { MOST_STATUS + 300 } else { usize::MAX };
-        Some(Attachment::standing(name.into(), String::from_utf8_lossy(&output.stdout).chars().take(most).collect()))
+        Some(Attachment::standing(name.into(), String::from_utf8_lossy(&output).chars().take(most).collect()))
     };
     commands.into_iter().filter_map(printed).collect()
 }

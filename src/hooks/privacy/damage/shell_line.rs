@@ -1,14 +1,16 @@
 //! What a command line would make of the files that hold hidden values.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 
 use super::revision::{After, Revision};
 use super::stream_editor::Editor;
+use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::shell::{self, Args, Change, Command, Effect, RedirectKind, UNKNOWN, is_listed};
-use crate::sys::{files, paths, wildcard};
+use crate::sys::{files, git, paths, wildcard};
 
 const SEARCHERS: &str =
     "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut awk tr nl echo true xargs";
@@ -62,10 +64,20 @@ struct Disk<'a> {
 
 impl Disk<'_> {
     fn run(&mut self, command: &Command) {
-        for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null") {
+        let is_restore = Git::of(command).is_some_and(|git| git.verb == "restore");
+        for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null" && !is_restore) {
             for path in self.targets(change) {
                 if let Some(after) = self.outcome(command, change, &path) {
                     self.written.insert(path, after);
+                }
+            }
+        }
+        for path in Git::of(command).and_then(|git| git.discarded()).unwrap_or_default() {
+            let shown = self.shown.iter().filter(|shown| shown.starts_with(&path)).cloned();
+            for path in Vec::from_iter(shown.chain([path.clone()])) {
+                if self.original(&path).is_some() {
+                    let committed = committed_text(&path).map_or(After::Deleted, After::Text);
+                    self.written.insert(path, committed);
                 }
             }
         }
@@ -90,7 +102,10 @@ impl Disk<'_> {
         let pattern = text.replace(UNKNOWN, "*").replace("/**/", "*");
         let is_open = text.contains("**") || text.contains(UNKNOWN) && change.effect == Effect::Edit;
         let is_covered = |shown: &&PathBuf| {
-            is_open && wildcard::matches(&pattern, &shown.to_string_lossy())
+            let arrives_over =
+                |path: &PathBuf| Some(change.source.as_ref()?.join(shown.strip_prefix(path).ok()?).is_file());
+            change.effect == Effect::Replace && paths.iter().any(|path| arrives_over(path) == Some(true))
+                || is_open && wildcard::matches(&pattern, &shown.to_string_lossy())
                 || deletes
                     && paths
                         .iter()
@@ -189,4 +204,10 @@ fn changed_by_code(code: &str) -> impl Iterator<Item = &str> {
     let opened = Vec::from_iter(strings.windows(3).filter(|it| it[1].trim() == "," && is_mode(it[2])).map(|it| it[0]));
     let calls: usize = CHANGING_CALLS.split_whitespace().map(|call| code.matches(call).count()).sum();
     if calls > opened.len() { strings } else { opened }.into_iter()
+}
+
+fn committed_text(path: &Path) -> Option<String> {
+    let name = format!("HEAD:./{}", path.file_name()?.to_str()?);
+    let bytes = git::output(git::command(path.parent()?)?.args(["cat-file", "blob", &name]), Duration::from_secs(2))?;
+    Some(files::decode_lossy(&bytes).into_owned())
 }

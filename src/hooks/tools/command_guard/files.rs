@@ -56,10 +56,10 @@ impl Target {
         match &self.place {
             Place::Project(inside) => self.deletion_in_project(inside, is_tree),
             Place::Unknown if self.name.split('/').any(|name| lists::has("build output", name)) => None,
-            Place::Unknown if is_tree || self.last_name() == "*" => {
-                ask("deletes a path that is not known until it runs", WRITE_IT_OUT)
+            Place::Unknown if !is_tree && lists::has("disposable files", self.last_name()) => None,
+            Place::Unknown => {
+                ask("deletes a path that is not known until it runs, so nothing can be saved", WRITE_IT_OUT)
             }
-            Place::Unknown => None,
             _ if self.is_system_folder() && (is_tree || is_pattern) => {
                 deny("deletes the home folder, a system folder or one that holds the project", NAME_THEM)
             }

@@ -2,6 +2,7 @@
 
 use super::script::{self, Action};
 use super::{lists, query};
+use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::shell::{self, Args, Command, Error, UNKNOWN, Word};
 
@@ -100,7 +101,14 @@ fn scripts(command: &Command) -> Vec<&str> {
         _ => "",
     };
     let code_flags = format!("{CODE_FLAGS} {own_flag}");
-    let args = Args::parse(command.arguments(), &format!("{code_flags} -M -I -m -F -v"));
+    let valued = match program {
+        _ if program.starts_with("py") => "-m -W -X",
+        _ if program.ends_with("awk") => "-F -v",
+        _ => "-M -I -m -F",
+    };
+    // Python's `-E` takes no code.
+    let code_flags = if program.starts_with("py") { "-c".to_owned() } else { code_flags };
+    let args = Args::parse(command.arguments(), &format!("{code_flags} {valued}"));
     let mut code: Vec<&str> = args.values(&code_flags).collect();
     let after_verb = args.texts().skip_while(|text| !shell::is_listed("eval runner", text)).nth(1);
     code.extend(after_verb.or(args.texts().next().filter(|_| program.ends_with("awk"))));
@@ -114,32 +122,28 @@ fn scripts(command: &Command) -> Vec<&str> {
 
 /// Spells out what git works out for itself: an alias given with `-c`, and a `checkout` of files.
 fn git_action(command: &Command) -> Option<Action> {
-    let (global, words) = Args::parse_leading(command.arguments(), "-C -c --git-dir --work-tree");
-    let (verb, rest) = words.split_first()?;
-    let alias = format!("alias.{}=", verb.text);
-    if let Some(meaning) = global.values("-c").find_map(|setting| setting.strip_prefix(&alias)) {
-        return Some(Action::Shell(meaning.strip_prefix('!').map_or(format!("git {meaning}"), str::to_owned)));
-    }
-    let args = Args::parse(rest, "--conflict");
-    if verb.text != "checkout" || args.has("-b -B -t -p --orphan --track --detach --patch --ours --theirs --help") {
-        return None;
-    }
-    let folder = command.path(global.value("-C").unwrap_or("."));
-    let is_file = |name: &str| {
-        let has_extension = lists::has("source files", name) || lists::has("other files", name);
-        // A folder may share its name with a branch, which git would then choose.
-        let is_branch = || folder.ancestors().any(|above| above.join(".git/refs/heads").join(name).is_file());
-        (has_extension || name.contains('*') || folder.join(name).exists()) && !is_branch()
+    let git = Git::of(command)?;
+    let quoted = |words: &mut dyn Iterator<Item = &str>| {
+        words.map(|it| shlex::try_quote(it).unwrap_or_default()).collect::<Vec<_>>().join(" ")
     };
-    let after_dashes = rest.iter().position(|word| word.text == "--").map(|dashes| rest.len() - dashes - 1);
-    let paths = match args.operands[..] {
-        _ if let Some(count @ 1..) = after_dashes => &args.operands[args.operands.len() - count..],
-        [only] if is_file(&only.text) => &args.operands[..],
-        [_, _, ..] => &args.operands[1..],
-        _ => return None,
+    let folder = git.folder.to_string_lossy();
+    let is_alias = |name: &str| name.eq_ignore_ascii_case(&format!("alias.{}", git.verb));
+    let Some((_, meaning)) =
+        git.settings.iter().rev().filter_map(|it| it.split_once('=')).find(|(name, _)| is_alias(name))
+    else {
+        let paths = git.checked_out().filter(|_| !git.args().has("--ours --theirs"))?;
+        return Some(Action::Words(
+            ["git", "-C", &folder, "restore", "--"].into_iter().chain(paths).map(str::to_owned).collect(),
+        ));
     };
-    let paths = paths.iter().map(|word| word.text.as_str());
-    Some(Action::Words(["git", "restore", "--"].into_iter().chain(paths).map(str::to_owned).collect()))
+    // One alias may call another.
+    let others =
+        git.settings.iter().filter(|it| !is_alias(it.split('=').next().unwrap_or(it))).flat_map(|it| ["-c", it]);
+    let start = quoted(&mut ["git", "-C", &folder].into_iter().chain(others));
+    let arguments = quoted(&mut git.words.iter().map(|word| word.text.as_str()));
+    Some(Action::Shell(
+        meaning.strip_prefix('!').map_or(format!("{start} {meaning} {arguments}"), |it| format!("{it} {arguments}")),
+    ))
 }
 
 /// Reads a line of cmd or PowerShell as words, with their deletions restated as `rm`.

@@ -1,4 +1,4 @@
-//! command-guard: stops shell commands that cannot be undone. It denies, asks or stays silent; it never grants.
+//! command-guard: saves what a shell command would destroy, and stops what cannot be undone. It never grants permission.
 
 mod entry;
 mod files;
@@ -7,23 +7,32 @@ mod inline;
 mod lists;
 mod pattern;
 mod query;
+mod rescue;
 mod rules;
 mod script;
+mod stakes;
 mod target;
+
+use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::excerpt::excerpt;
+use crate::hooks::git::Git;
 use crate::hooks::hook::{Hook, Ineffective, Setup};
 use crate::hooks::site::Site;
 use crate::model::{Input, ToolCall, Verdict};
-use crate::shell::{self, Change, Command, Error, UNKNOWN};
+use crate::shell::{self, Args, Change, Command, Effect, Error, UNKNOWN};
+use crate::sys::git::Repository;
 use crate::sys::wildcard;
 use entry::{Entry, spelled};
 use harm::{Harm, Level};
 pub use inline::implied_commands;
+use rescue::Rescue;
 use rules::Rules;
+use target::Target;
 
 /// How far to follow a script that runs a command that runs a script.
 const MAX_INLINE_DEPTH: usize = 3;
@@ -44,6 +53,12 @@ const UNREADABLE: Harm = Harm {
     level: Level::Ask,
     does: "runs commands that are not known until it runs",
     safer: "print them first, and then run them written out",
+};
+
+const KILLS_RUNTIME: Harm = Harm {
+    level: Level::Ask,
+    does: "ends every process of a runtime, also those of other programs and perhaps the client itself",
+    safer: "end the one process by its id or its port",
 };
 
 struct Finding {
@@ -67,17 +82,30 @@ impl Hook for CommandGuard {
             return Ok(Verdict::pass());
         };
         let (site, [allow, deny]) = (Site::new(setup, &input.session), self.entries(setup)?);
-        let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None };
+        let (started, rescue) = (Instant::now(), Rescue::default());
+        let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None, rescue };
         let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
-        Ok(match (judge.worst, outcome) {
+        let question = match (judge.worst, outcome) {
             (Some(Finding { harm, command }), _) => {
                 let reason = format!("command-guard: {command} {}. Safer: {}.", harm.does, harm.safer);
-                if harm.level == Level::Deny { Verdict::block(reason) } else { Verdict::ask(reason) }
+                if harm.level == Level::Deny {
+                    return Ok(Verdict::block(reason));
+                }
+                Some(reason)
             }
-            (None, Err(error)) => Verdict::ask(format!(
+            (None, Err(error)) => Some(format!(
                 "command-guard cannot tell what this command does: {error}. Safer: split it into simpler commands."
             )),
-            (None, Ok(())) => Verdict::pass(),
+            (None, Ok(())) => None,
+        };
+        let saved = judge.rescue.carry_out(line, &site, input.session.is_rehearsal, started);
+        let unsaved = |error| format!("command-guard could not save what this would destroy: {error:#}.");
+        Ok(match (question, saved) {
+            (None, Ok(notice)) => Verdict { notice, ..Verdict::pass() },
+            (None, Err(error)) => Verdict::ask(unsaved(error)),
+            (Some(question), saved) => Verdict::ask(
+                saved.unwrap_or_else(|it| Some(unsaved(it))).map_or(question.clone(), |it| format!("{question}\n{it}")),
+            ),
         })
     }
 
@@ -113,6 +141,7 @@ struct Judge<'a> {
     allow: Vec<Entry>,
     deny: Vec<Entry>,
     worst: Option<Finding>,
+    rescue: Rescue,
 }
 
 impl Judge<'_> {
@@ -127,7 +156,9 @@ impl Judge<'_> {
             if wrappers.any(|wrapper| self.allow.iter().any(|entry| entry.names(&commands[wrapper]))) {
                 continue;
             }
-            if let Some(harm) = self.harm_to_files(command, earlier)? {
+            let git = Git::of(command);
+            let spelled_out = git.as_ref().map(|git| git.spelled_out(command));
+            if let Some(harm) = self.harm_to_files(spelled_out.as_ref().unwrap_or(command), earlier)? {
                 self.note(harm, command, origins);
             }
             earlier.add(command);
@@ -137,11 +168,18 @@ impl Judge<'_> {
             {
                 self.note(AFTER_FAILED_CD, command, origins);
             }
-            if self.allow.iter().any(|entry| entry.matches(command, commands)) {
+            let git = git.filter(|_| !command.is_remote);
+            let is_scratch =
+                git.as_ref().map(|git| self.is_in_scratch_clone(git, command)).transpose()?.unwrap_or(false);
+            git.filter(|_| !is_scratch).inspect(|git| self.rescue.add_git(git));
+            if is_scratch || self.allow.iter().any(|entry| entry.matches(command, commands)) {
                 continue;
             }
-            if let Some(harm) = self.rules.harm(command) {
+            if let Some(harm) = self.rules.harm(spelled_out.as_ref().unwrap_or(command)) {
                 self.note(harm, command, origins);
+            }
+            if kills_a_runtime(command, commands) {
+                self.note(KILLS_RUNTIME, command, origins);
             }
             if command.piped_from.is_some() && is_recursive(command, commands) {
                 self.note(FORK_BOMB, command, origins);
@@ -159,15 +197,30 @@ impl Judge<'_> {
         Ok(())
     }
 
+    /// Whether it touches only a repository of its own under the temporary folder.
+    fn is_in_scratch_clone(&self, git: &Git, command: &Command) -> Result<bool, Error> {
+        let is_temporary = |path: &Path| {
+            let change = Change { path: path.to_owned(), text: String::new(), effect: Effect::Edit, source: None };
+            Ok(Target::of(&change, command, self.site)?.is_temporary(self.site))
+        };
+        let is_shared =
+            || Repository::around(&git.folder).map_or(Ok(false), |it| is_temporary(&it.common_dir).map(|it: bool| !it));
+        let may_be_elsewhere = command.cwd_if_cd_failed.is_some() && !git.folder.exists() && git.folder == command.cwd;
+        Ok(git.verb != "push" && !may_be_elsewhere && is_temporary(&git.folder)? && !is_shared()?)
+    }
+
     /// The worst among the changes that `allow` does not cover.
-    fn harm_to_files(&self, command: &Command, earlier: Earlier) -> Result<Option<Harm>, Error> {
+    fn harm_to_files(&mut self, command: &Command, earlier: Earlier) -> Result<Option<Harm>, Error> {
         let changes = shell::changes(command);
         let mut worst: Option<Harm> = None;
         for change in &changes {
-            let Some(harm) = files::harm(change, command, self.site)? else { continue };
+            let harm = files::harm(change, command, self.site)?;
+            let is_allowed = || self.allow.iter().any(|entry| entry.covers(change, &changes, command));
+            self.rescue.add_change(change, command, self.site, harm.is_some() && !is_allowed())?;
+            let Some(harm) = harm else { continue };
             if worst.is_none_or(|worst| harm.level > worst.level)
                 && !(harm.level == Level::Ask && earlier.cloned && is_new_repository(change, command))
-                && !self.allow.iter().any(|entry| entry.covers(change, &changes, command))
+                && !is_allowed()
             {
                 worst = Some(harm);
             }
@@ -219,6 +272,36 @@ fn blind_shell<'c>(command: &Command, commands: &'c [Command]) -> Option<&'c Com
         shell.piped_from.is_some_and(|from| lists::has("programs that build text", commands[from].program()));
     let reads_commands = shell.program() == "eval" || shell::is_shell(shell.program());
     (reads_commands && (is_built || shell.arguments().last().is_some_and(is_variable))).then_some(shell)
+}
+
+/// `pkill node`, or `kill` with the ids that a search for that name gives.
+fn kills_a_runtime(command: &Command, commands: &[Command]) -> bool {
+    let names_one = |command: &Command| {
+        let args = Args::parse(command.arguments(), "-s -u -U -g -G -P -t --signal");
+        let is_runtime = |text: &str| {
+            lists::has("runtimes", text.replace(['[', ']', '^', '$'], "").to_lowercase().trim_end_matches(".exe"))
+        };
+        !args.has("-P -n -o --parent --newest --oldest")
+            && args.texts().flat_map(|text| text.split('|')).any(is_runtime)
+    };
+    let searches = |it: &Command| match it.program() {
+        "grep" => {
+            it.piped_from.is_some_and(|from| commands[from].program() == "ps")
+                && commands.iter().filter(|it| is_narrowing(it)).count() == 1
+        }
+        program => program == "pgrep" || program == "pidof",
+    };
+    match command.program() {
+        "pkill" | "killall" | "taskkill" => names_one(command),
+        "kill" if command.arguments().iter().any(|word| word.value().is_none()) => {
+            commands.iter().any(|it| searches(it) && names_one(it))
+        }
+        _ => false,
+    }
+}
+
+fn is_narrowing(command: &Command) -> bool {
+    command.program() == "grep" && !Args::parse(command.arguments(), "").has("-v")
 }
 
 /// Whether a function calls itself with the arguments that it was given.

@@ -28,6 +28,9 @@ pub fn statements(mut text: &str, site: &Site) -> Result<Vec<Vec<String>>, Error
             words.clear();
         }
         previous = token;
+        // The start of a condition tells whether it always holds.
+        let has_room =
+            words.len() < LEADING_WORDS || words.iter().rev().take(5).any(|it| it.eq_ignore_ascii_case("where"));
         if ends {
             if words.first().is_some_and(|verb| is_among(VERBS, verb)) {
                 site.spend(1)?;
@@ -35,10 +38,10 @@ pub fn statements(mut text: &str, site: &Site) -> Result<Vec<Vec<String>>, Error
             }
             words.clear();
         } else if token.starts_with(is_word_character) || token == "{" {
-            if words.len() < LEADING_WORDS || words.len() < 64 && is_among(TELLING_WORDS, token) {
+            if has_room || words.len() < 64 && is_among(TELLING_WORDS, token) {
                 words.push(token);
             }
-        } else if token.starts_with(['"', '`', '=']) && (1..LEADING_WORDS).contains(&words.len()) {
+        } else if token.starts_with(['"', '`', '=']) && has_room && !words.is_empty() {
             words.push(token);
         }
         if token.is_empty() {
@@ -51,7 +54,7 @@ fn keywords(words: &[&str]) -> Vec<String> {
     let mut words: Vec<String> = ["query"].iter().chain(words).map(|word| word.to_lowercase()).collect();
     // A condition that always holds limits nothing.
     if let Some(at) = words.iter().position(|word| word == "where")
-        && shell::is_listed("1 1=1 true", &words[at + 1..].concat())
+        && shell::is_listed("1 1=1 0=0 true true=true 1=1and1=1", &words[at + 1..].concat())
     {
         words.truncate(at);
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::lists;
 use crate::hooks::site::Site;
 use crate::shell::{self, Change, Command, Effect, Error, UNKNOWN};
+use crate::sys::git::Repository;
 use crate::sys::wildcard;
 
 #[derive(PartialEq)]
@@ -64,7 +65,20 @@ impl Target {
         };
         // Started in the home folder or above, the client has no project to speak of.
         let has_project = !command.is_remote && !site.home().starts_with(site.workspace());
+        // There, each repository in it stands for one.
+        let repository =
+            (!has_project && !command.is_remote && base.has_root()).then(|| Repository::around(&base)).flatten();
+        let root = repository
+            .map(|it| it.root)
+            .filter(|root| !site.home().starts_with(root) && root.starts_with(site.workspace()));
         let place = match base.strip_prefix(site.workspace()) {
+            _ if let Some(inside) = root
+                .as_ref()
+                .and_then(|root| base.strip_prefix(root).ok())
+                .filter(|it| it.iter().count() + globs.len() > 0) =>
+            {
+                Place::Project(components(inside))
+            }
             _ if !base.has_root() => Place::Unknown,
             Ok(inside) if has_project => Place::Project(components(inside)),
             _ if site.home().starts_with(&base) || site.workspace().starts_with(&base) => Place::Above,
