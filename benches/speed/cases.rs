@@ -19,6 +19,7 @@ pub fn run_all(bench: &Bench) {
     against_the_peer(bench);
     bench.heading("Hook, large input");
     hooks_on_large_input(bench);
+    saving(bench);
     bench.heading("scan --mask, 5 MB of one piece");
     awkward_shapes(bench);
     bench.heading("Command");
@@ -186,6 +187,28 @@ fn hooks_on_large_input(bench: &Bench) {
             &entry(&large, hook, event, &fields),
             ("a tenth of it", &entry(&tenth, hook, event, &fewer)),
         );
+    }
+}
+
+fn saving(bench: &Bench) {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add("command-guard");
+    let fill = |folder: &str, files: usize| {
+        (0..files).for_each(|file| drop(sandbox.write(format!("{folder}/{}/{file}.txt", file / 50), file.to_string())));
+    };
+    let guard = |line: &str| {
+        entry(&sandbox, "command-guard", "PreToolUse", &json!({"tool_name": "Bash", "tool_input": {"command": line}}))
+    };
+    if bench.wants("before rm -rf node_modules, 50,000 files") {
+        let deletion = Job::new(&sandbox, &["/bin/rm", "-rf", "node_modules"]);
+        let job = guard("rm -rf node_modules").after(|| fill("node_modules", 50_000));
+        bench.compare("before rm -rf node_modules, 50,000 files", &job, ("the deletion", &deletion));
+    }
+    if bench.wants("saving 10,000 small files") {
+        fill("data", 10_000);
+        let copy = Job::new(&sandbox, &["/bin/cp", "-a", "data", "copy"]).after(|| drop(sandbox.sh("rm -rf copy")));
+        bench.compare("saving 10,000 small files", &guard("rm -rf data"), ("cp -a", &copy));
     }
 }
 

@@ -220,6 +220,8 @@ fn entity(bytes: &[u8]) -> Option<(usize, Plain)> {
         b"quot;" => '"',
         b"apos;" => '\'',
         b"amp;" => '&',
+        b"lt;" => '<',
+        b"gt;" => '>',
         [b'#', b'x', digits @ .., b';'] => char::from_u32(hex_number(digits)?)?,
         [b'#', digits @ .., b';'] => char::from_u32(str::from_utf8(digits).ok()?.parse().ok()?)?,
         _ => return None,

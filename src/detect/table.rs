@@ -129,17 +129,24 @@ fn line_after(bytes: &[u8], end: usize) -> Option<Range<usize>> {
     Some(end + 1..end + 1 + memchr::memchr(b'\n', rest).unwrap_or(rest.len()))
 }
 
-/// Reads the rows of `(name, name) VALUES (a, b), (c, d)`, and gives their end.
+/// Reads the rows of `(name, name) VALUES (a, b), (c, d)` or of a dump's `COPY`, and gives their end.
 fn read_insert(bytes: &[u8], line: &Range<usize>, name: usize, cells: &mut Vec<Range<usize>>) -> Option<usize> {
     let skip_space = |start| skip(bytes, start, 80, |byte| byte.is_ascii_whitespace());
     let in_list = |byte: u8| Alphabet::Word.has(byte) || is_quote(byte) || b", ".contains(&byte) || !byte.is_ascii();
     let close = skip(bytes, name, line.end.saturating_sub(name), in_list);
     let keyword = (at(bytes, close) == b')').then(|| skip_space(close + 1))?;
-    if !starts_with(&bytes[keyword..], b"values") {
-        return None;
-    }
     let open = skip_back(bytes, name, MAX_HEADER, in_list);
     let column = bytes[open..name].iter().filter(|&&byte| byte == b',').count();
+    if starts_with(&bytes[keyword..], b"from stdin") {
+        let mut end = line.end;
+        while let Some(row) = line_after(bytes, end).filter(|row| bytes[row.clone()].contains(&b'\t')) {
+            end = row.end;
+            cells.extend(split(bytes, row, b"\t").nth(column).map(|cell| trim(bytes, cell)));
+        }
+        return Some(end);
+    } else if !starts_with(&bytes[keyword..], b"values") {
+        return None;
+    }
     let mut next = skip_space(keyword + "values".len());
     while at(bytes, next) == b'(' {
         let (mut depth, mut quoted) = (0, false);

@@ -96,8 +96,13 @@ impl Walker<'_> {
         let mut otherwise = scope.clone();
         for link in &chain.rest {
             if link.is_fallback {
-                let mut fallback = scope.clone();
+                let (mut fallback, first) = (scope.clone(), self.commands.len());
                 self.pipeline(&link.pipeline, &mut fallback)?;
+                let shrugs =
+                    self.commands[first..].iter().all(|it| matches!(it.program(), "true" | ":" | "echo" | "printf"));
+                if shrugs && scope.cwd != folder_before {
+                    scope.cwd_if_cd_failed = Some(folder_before.clone());
+                }
                 otherwise.merge_variables(&fallback);
                 if fallback.cwd != scope.cwd {
                     scope.cwd_if_cd_failed = Some(fallback.cwd);

@@ -91,3 +91,37 @@ fn git_may_not_silently_discard_a_hidden_value() {
     sandbox.sh("git commit -qam key; echo more >> src/a.py").exits(0);
     assert_eq!(denial(&sandbox, "git restore ."), "");
 }
+
+#[test]
+fn what_the_line_first_brings_in_counts() {
+    let on_branch = "git switch -qc f; git add .env; git commit -qm b; git switch -q -";
+    let cases = [
+        (
+            on_branch,
+            "git merge f && git push\n git switch f && git push -u origin HEAD\n git merge --squash f && git commit -m a",
+        ),
+        ("git add .env; git stash -q", "git stash pop && git commit -am a"),
+        (
+            "echo .env > .gitignore",
+            "cp .env .env.example && git add . && git commit -m a\n mv .env b && git add b && git commit -m a",
+        ),
+        ("rm -rf .git", "git init && git add . && git commit -m a"),
+        (
+            "echo '* -diff' > .gitattributes",
+            "git add . && git commit -m a\n git ls-files -o | xargs git add && git commit -m a",
+        ),
+        ("git add .env; git config alias.ci commit", "git ci -m a"),
+    ];
+    for (before, lines) in cases {
+        let sandbox = repository();
+        sandbox.add("secret-guard");
+        sandbox.sh(before).exits(0);
+        lines.lines().for_each(|line| assert!(denial(&sandbox, line).contains("a github-token at"), "{line}"));
+    }
+    let sandbox = repository();
+    sandbox.add("secret-guard");
+    sandbox.write(".gitignore", "*.bak\n");
+    for line in ["rm .env && git add -A && git commit -m a", "cp .env src/a.bak && git add src && git commit -m a"] {
+        assert_eq!(denial(&sandbox, line), "", "{line}");
+    }
+}

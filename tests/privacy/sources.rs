@@ -27,6 +27,8 @@ fn what_a_read_hides_is_hidden_in_every_view() {
     let (key, middle) = private_key(1);
     let files = [
         ("pod.yaml", "env:\n  - name: DB_PASSWORD\n    value: §\n".to_owned(), PASSWORD),
+        ("Deployfile", "env:\n  - name: DB_PASSWORD\n    value: §\n".to_owned(), PASSWORD),
+        ("dump.sql", "COPY public.u (id, password) FROM stdin;\n1\t§\n\\.\n".to_owned(), PASSWORD),
         ("pod.json", "{\n  \"name\": \"DB_PASSWORD\",\n  \"value\": \"§\"\n}\n".to_owned(), PASSWORD),
         ("app.xml", "<key>password</key>\n<string>§</string>\n".to_owned(), PASSWORD),
         ("seed.sql", "INSERT INTO u (name, password) VALUES\n('a', ''),\n('b', '§');\n".to_owned(), PASSWORD),
@@ -56,13 +58,17 @@ fn what_a_read_hides_is_hidden_in_every_view() {
         };
         check(
             "cat -n F\n nl F\n tail -n +N F\n sed -n Np F\n grep S F\n grep -rn S .\n grep -r -C1 S conf\n cd conf; grep -h S *
-             git show\n git log -p\n git blame F\n git blame -L N,N F\n git grep S\n git show @:F | tail -n +N\n awk 1 < F | tail -n +N",
+             git show\n git log -p\n git blame F\n git blame -L N,N F\n git grep S\n git show @:F | tail -n +N\n awk 1 < F | tail -n +N
+             grep -rh S conf\n grep -rn S conf | uniq -c\n cd conf; grep -rn S .; cd ..; ls\n git ls-files | xargs grep S
+             find conf -type f -exec tail -n +N {} +\n git grep --heading S\n git grep -h S\n git log --graph -p",
         );
         // From here on only git has the value.
         sandbox.write(&path, text.replace('§', &value.chars().rev().collect::<String>()));
-        check("git diff\n git diff -U0\n git diff --color\n git show @:F | sed -n Np");
+        check(
+            "git diff\n git diff -U0\n git diff --color\n git show @:F | sed -n Np\n git diff | grep S\n git diff | cat -n",
+        );
         sandbox.sh("git commit -qam change").exits(0);
-        check("git show -U0\n git grep -n S $(git rev-parse @~)");
+        check("git show -U0\n git grep -n S @~\n git blame -L N,N @~ -- F\n git show | grep S");
     }
 }
 
@@ -194,4 +200,64 @@ fn the_cookie_of_an_app_on_this_machine_passes() {
     let header = "set-cookie: _shop_key=Zq7vb2Lm9Tz4Xk92mQ7vLpR5; path=/";
     assert_eq!(result_of(&sandbox, "curl -si http://localhost:4000/", header), header);
     assert_ne!(result_of(&sandbox, "curl -si https://shop.io/?from=localhost", header), header);
+}
+
+#[test]
+fn a_file_is_found_whatever_its_name() {
+    for name in ["my app.yaml", "(auth)/[id].yaml", "a,b.yaml", "設定 1.yaml"] {
+        let sandbox = guarded();
+        sandbox.git_init();
+        sandbox.write(name, format!("- name: DB_PASSWORD\n  value: {PASSWORD}\n"));
+        for view in
+            ["grep -rn value . --exclude-dir .git", "git add -A; git grep -n value", "git diff --cached -U0 | tail -1"]
+        {
+            forget(&sandbox);
+            assert!(output_of(&sandbox, view).contains("value: [REDACTED:"), "{name}: {view}");
+        }
+    }
+}
+
+#[test]
+fn one_command_or_a_likely_name_does_not_excuse_the_rest() {
+    let sandbox = guarded();
+    let (weak, customer) = ("password: Summer2024!", format!("customer {ADDRESS}"));
+    let cookie = "set-cookie: _shop_key=Zq7vb2Lm9Tz4Xk92mQ7vLpR5; path=/";
+    let cases = [
+        (
+            weak,
+            "grep -v test prod.yml\n pytest -q; cat prod.yml\n ssh test cat app.conf\n kubectl get cm; cat README.md",
+        ),
+        (weak, "cat feature-flags.yml\n cat template.yaml\n cat spec.yaml\n cat dist.config.yml"),
+        (cookie, "grep -v 127.0.0.1 cap.log\n grep -v test cap.log"),
+        (
+            &customer,
+            "git config user.email; cat users.txt\n cat security.log\n cat setup.log\n git log --format=%ae%n%s",
+        ),
+    ];
+    for (output, line) in cases.iter().flat_map(|(output, lines)| lines.lines().map(move |line| (output, line))) {
+        forget(&sandbox);
+        assert!(result_of(&sandbox, line, output).contains("[REDACTED:"), "{line}");
+    }
+    let log = "1a2b3c4 add credentials\n9f3c1ab07de34f6288b1c5d0e7a4f9215be20c7d\n";
+    for (output, line) in
+        [(weak, "cd a && npm test | tail"), (weak, "cat App.Tests/a.cs"), (log, "git log -1; git rev-parse @")]
+    {
+        forget(&sandbox);
+        assert_eq!(result_of(&sandbox, line, output), output, "{line}");
+    }
+}
+
+#[test]
+fn json_that_names_a_value_from_afar() {
+    let sandbox = guarded();
+    for answer in [
+        json!({"Parameter": {"Name": "/prod/db/password", "Type": "SecureString", "Value": PASSWORD}}),
+        json!({"columns": ["user", "password"], "rows": [["a", PASSWORD]]}),
+        json!({"password": {"value": PASSWORD}}),
+        json!([{"Value": PASSWORD, "Key": "DB_PASSWORD"}]),
+        json!({"passwords": [PASSWORD]}),
+    ] {
+        forget(&sandbox);
+        assert!(!result_of(&sandbox, "./ask", &format!("{answer:#}")).contains(PASSWORD), "{answer}");
+    }
 }

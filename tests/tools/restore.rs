@@ -9,7 +9,7 @@ use crate::support::{Client, Sandbox, token};
 fn project() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.git_init();
-    let script = r#"mkdir -p src clean data bin/Debug/backups 'Sorted papers/empty' site node_modules/a dist/backups '[id]' ex
+    let script = r#"mkdir -p src clean data/dist bin/Debug/backups 'Sorted papers/empty' site node_modules/a dist/backups '[id]' ex
         printf 'data/\nbin/\nnode_modules/\ndist/\n' > .gitignore; echo 1 > src/a.js; echo 2 > src/b.js; echo 3 > clean/c.js
         git add -A; git commit -qm start; echo work >> src/a.js; echo new > src/new.js; echo other > ex/a.js; echo x > '[id]/p'
         head -c 2000000 /dev/urandom > data/app.db; echo old > bin/Debug/backups/1; echo m > node_modules/a/i.js; echo d > dist/o.js
@@ -42,6 +42,8 @@ fn in_the_real_client_each_command_runs_and_every_byte_comes_back() {
         "rm -rf site data bin dist src",
         "cp -f ex/a.js src/a.js",
         "cp -r ex/. src",
+        "cd nope || true; rm -r data",
+        "sed -i d src/new.js",
         "mv src/new.js src/a.js",
         "echo gone > data/app.db; truncate -s 0 src/new.js",
         "find . -iname '*.PDF' -delete",

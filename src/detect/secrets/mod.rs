@@ -25,7 +25,7 @@ use super::keywords::Keywords;
 use super::table::Tables;
 use commands::Command;
 use search::Search;
-pub use stored::{is_secret_variable, stored_secrets, url_passwords};
+pub use stored::{stored_secrets, variable_secrets};
 pub use strength::{is_distinctive, is_guessable};
 use value::Role;
 

@@ -41,15 +41,38 @@ fn is_worth_knowing(name: &[u8], role: Role, value: &[u8]) -> bool {
         && !(is_path || is_placeholder(value) || is_reference(value) || is_public_value(value))
 }
 
-/// Whether a variable of this name and value holds a credential.
-pub fn is_secret_variable(name: &str, value: &str) -> bool {
-    let mut is_secret = false;
-    names(name.as_bytes(), |role, _| is_secret |= is_worth_knowing(name.as_bytes(), role, value.as_bytes()));
-    is_secret
+/// The credentials that a variable holds: its value, the keys of a list or a header, or a connection's password.
+pub fn variable_secrets(name: &str, value: &str) -> Vec<String> {
+    let last = name.rsplit('_').next().unwrap_or(name).to_ascii_uppercase();
+    let name = match last.as_str() {
+        "PAT" | "SK" | "AUTH" if value.contains(|it: char| it.is_ascii_digit()) => "API_KEY",
+        "HEADER" if name.to_ascii_uppercase().contains("AUTH") => "API_KEY",
+        "KEYS" | "TOKENS" | "SECRETS" => &name[..name.len() - 1],
+        _ => name,
+    };
+    let mut secrets = Vec::new();
+    names(name.as_bytes(), |role, _| {
+        let parts = value.split([',', ' ', '}']).map(|part| part.split_once(":-").map_or(part, |(_, default)| default));
+        let parts = parts.filter(|part| part.len() < value.len() && (part.len() >= 16 || value.starts_with("${")));
+        let worthy =
+            [value].into_iter().chain(parts).filter(|it| is_worth_knowing(name.as_bytes(), role, it.as_bytes()));
+        secrets.extend(worthy.map(str::to_owned));
+    });
+    if value.contains("://") {
+        secrets.extend(url_passwords(value).map(str::to_owned));
+    }
+    let of_mysql = value.split_once("@tcp(").and_then(|(login, _)| login.split_once(':'));
+    let fields = value.split([';', '&', '?']).filter_map(|field| field.split_once('='));
+    let passwords =
+        fields.filter(|(name, _)| ["password", "pwd"].iter().any(|it| name.trim().eq_ignore_ascii_case(it)));
+    let passwords = passwords.chain(of_mysql).map(|(_, password)| password);
+    secrets
+        .extend(passwords.filter(|it| is_worth_knowing(b"password", Role::Password, it.as_bytes())).map(str::to_owned));
+    secrets
 }
 
 /// The passwords of the addresses in `text`.
-pub fn url_passwords(text: &str) -> impl Iterator<Item = &str> {
+fn url_passwords(text: &str) -> impl Iterator<Item = &str> {
     let mut search = Search { text, bytes: text.as_bytes(), ..Search::default() };
     search.find_url_passwords();
     search.findings.into_iter().map(|found| &text[found.range]).filter(|value| is_distinctive(value.as_bytes()))

@@ -1,26 +1,24 @@
 //! Keeping keys out of what the model commits and pushes.
 
-use std::fs;
 use std::path::Path;
-use std::process;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::guard::Guard;
 use super::message::how_to_allow;
+use super::stage::{DEADLINE, PATCH, Stage};
 use crate::detect::{self, Finding};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::model::Verdict;
-use crate::shell::{self, Command, UNKNOWN};
+use crate::shell::{self, Command, UNKNOWN, Word};
 use crate::sys::files::LineCounter;
 use crate::sys::git::{self, Repository};
 use crate::ui;
 
-const DEADLINE: Duration = Duration::from_secs(3);
+const COMMON_VERBS: &str = "add blame branch checkout cherry-pick clean clone commit config diff fetch grep init log ls-files \
+    merge mv pull push rebase remote reset restore rev-parse rm show stash status switch tag worktree";
 
-const PATCH: &str = "-U0 -M --no-color --no-ext-diff --no-textconv --no-relative --dst-prefix=b/";
 /// Starts each line that introduces a commit; its message follows.
 const COMMIT: &str = "\u{1}";
 
@@ -30,19 +28,20 @@ struct Key {
 }
 
 pub fn judge(guard: &Guard, line: &str, site: &Site) -> Verdict {
-    let may_record = line.contains("git") && (line.contains("commit") || line.contains("push")) || line.contains("gh ");
+    let may_record = line.contains("git") || line.contains("gh ");
     let commands = may_record.then(|| site.commands(line, &site.cwd).ok()).flatten().unwrap_or_default();
     let name = guard.kind.name;
     for (index, command) in commands.iter().enumerate().filter(|(_, command)| !command.is_remote) {
-        let (keys, deed, advice) = match Git::of(command).or_else(|| push_by_gh(command)) {
-            Some(git) if git.args().has("--dry-run --help") || Repository::around(&git.folder).is_none() => continue,
+        let (keys, deed, advice) = match Git::of(command).map(without_alias).or_else(|| push_by_gh(command)) {
+            Some(git) if git.args().has("--dry-run --help") => continue,
             Some(git) if git.verb == "commit" => (
                 in_commit(&git, &commands[..index], line, guard),
                 "commit",
-                "Take it out or leave that file out (`git restore --staged`, .gitignore), and read it from the environment",
+                "Take it out or leave that file out (`git restore --staged`, .gitignore) in a command of its own, \
+                 and read it from the environment",
             ),
             Some(git) if git.verb == "push" && !git.args().has("-n -d --delete") => (
-                in_push(&git, guard),
+                in_push(&git, &commands[..index], guard),
                 "publish",
                 "Tell the user: it must come out of that commit, not only out of the file",
             ),
@@ -72,79 +71,38 @@ fn push_by_gh(command: &Command) -> Option<Git<'_>> {
     pushes.then(|| Git { folder: command.cwd.clone(), settings: Vec::new(), verb: "push", words: Vec::new() })
 }
 
-/// The line's staging is done again on a copy of the index, with a store of objects of its own.
-fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Result<Vec<Key>> {
-    let repository = Repository::around(&commit.folder).context("there is no repository")?;
-    let scratch = tempfile::tempdir()?;
-    let (index, objects) = (scratch.path().join("index"), scratch.path().join("objects"));
-    fs::create_dir(&objects)?;
-    let _ = fs::copy(repository.own_dir.join("index"), &index);
-    let git = |folder: &Path| -> Result<process::Command> {
-        let mut git = git::command(folder).context("git is not installed")?;
-        git.args([
-            "-c",
-            "core.compression=0",
-            "-c",
-            "core.fsync=none",
-            "-c",
-            "core.splitIndex=false",
-            "-c",
-            "core.hooksPath=/dev/null",
-        ]);
-        git.env("GIT_INDEX_FILE", &index).env("GIT_OBJECT_DIRECTORY", &objects);
-        git.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", repository.common_dir.join("objects"));
-        Ok(git)
+/// Git has no alias by the name of one of its own commands.
+fn without_alias(git: Git) -> Git {
+    let is_own = shell::is_listed(COMMON_VERBS, git.verb);
+    let name = format!("alias.{}", git.verb);
+    let printed = (!is_own).then(|| git::output(git.command()?.args(["config", "--get", &name]), DEADLINE)).flatten();
+    let meaning = String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned();
+    let mut words = meaning.split_whitespace().skip_while(|word| *word == "!git");
+    let Some(verb) = words.next().and_then(|word| ["commit", "push"].into_iter().find(|it| *it == word)) else {
+        return git;
     };
-    let earlier = earlier.iter().filter_map(Git::of).filter(|it| it.folder.starts_with(&repository.root));
-    for (folder, start, paths) in earlier.filter_map(|it| staging(&it)).chain(staging(commit)) {
-        let each =
-            || paths.iter().try_for_each(|path| stage(git(&folder).ok()?.args(&start).args(["--", path])).map(drop));
-        // One path that the line has yet to create would keep git from staging the others.
-        let is_staged = stage(git(&folder)?.args(&start).arg("--").args(&paths)).context("staging takes too long")?;
-        (is_staged || each().is_some()).then_some(()).context("staging takes too long")?;
+    Git { verb, words: words.map(Word::literal).chain(git.words).collect(), ..git }
+}
+
+fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Result<Vec<Key>> {
+    let Some(stage) = Stage::open(commit, earlier)? else { return Ok(Vec::new()) };
+    let mut keys = in_patch(&stage.patch(commit, earlier)?, &stage.root, guard);
+    for (name, text) in stage.copies(earlier).filter(|(name, _)| !guard.allows_path(&stage.root.join(name))) {
+        let mut counter = LineCounter::new(&text);
+        keys.extend(
+            unmistakable(guard, &text).map(|it| key(&text, &it, &format!("at {name}:{}", counter.at(it.range.start)))),
+        );
     }
-    let patch = git::output(git(&commit.folder)?.args(["diff", "--cached"]).args(PATCH.split(' ')), DEADLINE);
-    let mut keys = in_patch(
-        &String::from_utf8_lossy(&patch.context("git does not show what is staged")?),
-        &repository.root,
-        guard,
-    );
     // Its message, or a file that it writes first.
     keys.extend(unmistakable(guard, line).map(|it| key(line, &it, "in this command's own text")));
     Ok(keys)
 }
 
-/// Whether it succeeded; `None` if it did not end.
-fn stage(git: &mut process::Command) -> Option<bool> {
-    Some(crate::sys::process::run(git, b"", DEADLINE).ok()??.status.success())
-}
-
-/// A command that does to the index what `git` does, and nothing else: its folder, its first words and its paths.
-fn staging(git: &Git) -> Option<(std::path::PathBuf, Vec<&'static str>, Vec<String>)> {
-    let args = git.args();
-    let mut paths = Vec::from_iter(args.texts().map(|path| path.replace(UNKNOWN, "*")));
-    let flags = [("-f --force", "-f"), ("-A --all", "-A"), ("-u --update", "-u")];
-    let start = match git.verb {
-        "add" | "stage" if !args.has("-n --dry-run") => ["add"]
-            .into_iter()
-            .chain(flags.iter().filter(|(spellings, _)| args.has(spellings)).map(|(_, flag)| *flag))
-            .collect(),
-        "commit" if args.has("-a --all") || !paths.is_empty() => vec!["add", "-u"],
-        "rm" => vec!["rm", "-r", "-f", "--cached"],
-        "restore" if args.has("-S --staged") => vec!["restore", "--staged"],
-        "reset" if !args.has("--soft") => {
-            paths.retain(|path| path != "HEAD");
-            paths.extend(paths.is_empty().then(|| ":/".to_owned()));
-            vec!["restore", "--staged"]
-        }
-        _ => return None,
-    };
-    shell::is_known(&git.folder).then(|| (git.folder.clone(), start, paths))
-}
-
 /// Every commit that the remote is not known to have, since a key stays in history after it is deleted.
-fn in_push(push: &Git, guard: &Guard) -> Result<Vec<Key>> {
-    let (args, repository) = (push.args(), Repository::around(&push.folder).context("there is no repository")?);
+fn in_push(push: &Git, earlier: &[Command], guard: &Guard) -> Result<Vec<Key>> {
+    let (args, Some(repository)) = (push.args(), Repository::around(&push.folder)) else { return Ok(Vec::new()) };
+    let earlier =
+        Vec::from_iter(earlier.iter().filter_map(Git::of).filter(|it| it.folder.starts_with(&repository.root)));
     let sources = args.texts().skip(1).filter_map(|refspec| refspec.trim_start_matches('+').split(':').next());
     let mut sources =
         Vec::from_iter(sources.map(|it| if it.contains(UNKNOWN) || it.starts_with('-') { "HEAD" } else { it }));
@@ -155,6 +113,14 @@ fn in_push(push: &Git, guard: &Guard) -> Result<Vec<Key>> {
         (sources.is_empty()
             || sources.iter().any(|it| !it.is_empty() && !it.starts_with('-') && !repository.has_ref(it)))
         .then_some("HEAD"),
+    );
+    let brings_commits = |git: &&Git| shell::is_listed("checkout switch merge cherry-pick rebase reset", git.verb);
+    sources.extend(
+        earlier
+            .iter()
+            .filter(brings_commits)
+            .flat_map(|git| Vec::from_iter(git.args().texts()))
+            .filter(|it| !it.starts_with('-')),
     );
     sources.retain(|source| !source.is_empty());
     let remote = args.texts().next().filter(|name| name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it)));

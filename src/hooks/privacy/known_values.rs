@@ -5,10 +5,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use ignore::WalkBuilder;
 
 use crate::client::Places;
-use crate::detect::{is_secret_variable, stored_secrets, url_passwords};
+use crate::detect::{stored_secrets, variable_secrets};
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::git::Repository;
 use crate::sys::notes::{self, Notes};
@@ -26,7 +28,7 @@ const STORE_VARIABLES: [(&str, &str); 6] = [
 ];
 
 /// How a project's subfolders are searched for `.env` files, and how long the result serves.
-const SEARCH_DEPTH: usize = 4;
+const SEARCH_DEPTH: usize = 5;
 const SEARCH_ENTRIES: usize = 20_000;
 const SEARCH_LIFE: Duration = Duration::from_secs(600);
 
@@ -50,17 +52,19 @@ pub fn collect(places: &Places, is_allowed: impl Fn(&Path) -> bool) -> Vec<Strin
             _ => values.extend(stored_secrets(&text)),
         }
     }
-    let (secret, others): (Vec<_>, Vec<_>) =
-        variables.iter().partition(|(name, value)| is_secret_variable(name, value));
-    values.extend(
-        others.iter().filter(|(_, it)| it.contains("://")).flat_map(|(_, it)| url_passwords(it)).map(str::to_owned),
-    );
-    values.extend(secret.into_iter().map(|(_, value)| value.clone()));
+    let mut others = HashSet::new();
+    for (name, value) in &variables {
+        let secrets = variable_secrets(name, value);
+        others.extend(secrets.is_empty().then_some(value));
+        values.extend(secrets);
+    }
     // A word that also names the user, the database or the project is in every other line of output.
     let project = places.project.to_string_lossy();
     let is_word = |value: &str| value.chars().all(|it| it.is_ascii_lowercase() || "-_".contains(it));
-    values
-        .retain(|value| !is_word(value) || !project.contains(value) && others.iter().all(|(_, other)| other != value));
+    values.retain(|value| !is_word(value) || !project.contains(value) && !others.contains(value));
+    // The rules look into base64 only where it is longer. `echo` adds a line break.
+    let short = values.iter().filter(|value| value.len() < 15).flat_map(|value| [value.clone(), format!("{value}\n")]);
+    values.extend(Vec::from_iter(short.map(|value| STANDARD_NO_PAD.encode(value))));
     values
 }
 
@@ -141,18 +145,27 @@ fn other_folders(places: &Places) -> Vec<PathBuf> {
 }
 
 /// Lines that are commented out count too: an old key is often still a valid one.
-fn dotenv(text: &str) -> impl Iterator<Item = (String, String)> {
-    text.lines().filter_map(|line| {
-        let (name, value) = line.split_once('=')?;
-        let value = value.trim();
-        let value = match value.chars().next().filter(|first| "\"'`".contains(*first)) {
-            Some(quote) => value[1..]
-                .rsplit_once(quote)
-                .map_or(&value[1..], |(inside, _)| inside.split(&format!("{quote} #")).next().unwrap_or(inside)),
-            None => value.split(" #").next()?.split("\t#").next()?.trim_end(),
-        };
-        Some((name.split_whitespace().last()?.trim_start_matches('#').to_owned(), value.replace("\\\"", "\"")))
-    })
+fn dotenv(text: &str) -> Vec<(String, String)> {
+    let mut variables = Vec::new();
+    for mut rest in text.lines() {
+        let is_shell = rest.starts_with("export ");
+        while let Some((name, value)) = rest.split_once('=').or_else(|| rest.split_once(": ")) {
+            let (value, name) = (value.trim(), name.split_whitespace().last().unwrap_or_default());
+            let (value, after) = match value.chars().next().filter(|first| "\"'`".contains(*first)) {
+                Some(quote) => {
+                    let is_end = |at: &usize| value[at + 1..].chars().next().is_none_or(|next| " \t;#".contains(next));
+                    let quotes = value.match_indices(quote).skip(1).map(|(at, _)| at);
+                    let end = quotes.filter(|at| !value[..*at].ends_with('\\')).find(is_end).unwrap_or(value.len());
+                    (&value[1..end], &value[end..])
+                }
+                None if is_shell => value.split_once([' ', '\t', ';']).unwrap_or((value, "")),
+                None => (value[..value.find(" #").or(value.find("\t#")).unwrap_or(value.len())].trim_end(), ""),
+            };
+            variables.push((name.trim_start_matches('#').to_owned(), value.replace("\\\"", "\"")));
+            rest = after;
+        }
+    }
+    variables
 }
 
 fn pgpass_password(line: &str) -> Option<String> {

@@ -21,6 +21,7 @@ mod screen;
 mod shapes;
 mod shown_files;
 mod sources;
+mod stage;
 mod tags;
 mod tool_call;
 mod tool_result;

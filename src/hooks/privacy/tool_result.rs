@@ -40,6 +40,12 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
         let mut screen = Screen::new(guards.into_iter().filter(|guard| !is_allowed(guard)).collect(), ledger)
             .showing(&sources, longest);
         result.outline.iter().for_each(|outline| screen.add_values(outline, &screen.find_every(outline)));
+        for json in result.outline.iter().chain(result.texts.iter().map(|text| &text.text)) {
+            let pairs = detect::distant_pairs(json);
+            let mut findings = if pairs.is_empty() { Vec::new() } else { screen.find_every(&pairs) };
+            findings.retain(|finding| !sources.excuses(&pairs, finding));
+            screen.add_values(&pairs, &findings);
+        }
         let findings = Vec::from_iter(texts.iter().map(|text| screen.find(text)));
         (screen, findings)
     };

@@ -232,6 +232,9 @@ impl Judge<'_> {
         if self.worst.as_ref().is_none_or(|worst| harm.level > worst.harm.level) {
             let text = excerpt(&spelled(command));
             let command = match origins.first() {
+                Some(origin) if origin.program() == "git" && command.program() == "git" => {
+                    format!("`{}`", excerpt(&spelled(origin)))
+                }
                 Some(origin) => {
                     let text = text.trim_start_matches("query ").trim_start_matches("call ");
                     format!("`{}`, by way of `{text}`,", excerpt(&spelled(origin)))

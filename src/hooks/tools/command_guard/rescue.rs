@@ -31,6 +31,8 @@ pub struct Rescue {
     /// What they have stashed.
     stashed: Vec<Doom>,
     git_failed: bool,
+    /// How many of the dooms are edits in place, which are too common for a notice.
+    edits: usize,
 }
 
 impl Rescue {
@@ -46,9 +48,12 @@ impl Rescue {
             change.effect,
             Effect::Delete | Effect::DeleteTree | Effect::Wipe | Effect::Overwrite | Effect::Replace
         );
+        let is_rewritten = change.effect == Effect::Edit
+            && shell::is_listed("sed gsed perl", command.program())
+            && command.arguments().iter().any(|word| word.text == change.text);
         // Git itself says what `git restore` discards.
         let is_gits = Git::of(command).is_some_and(|git| git.verb == "restore") && change.effect == Effect::Replace;
-        if command.is_remote || change.text == "/dev/null" || is_gits || !destroys {
+        if command.is_remote || change.text == "/dev/null" || is_gits || !destroys && !is_rewritten {
             return Ok(());
         }
         let target = Target::of(change, command, site)?;
@@ -65,11 +70,14 @@ impl Rescue {
             let from = Target::of(&from, command, site)?;
             let is_work = matches!(from.place, Place::Project(_))
                 || self.moves.iter().any(|(_, to)| from.base.starts_with(to) || to.starts_with(&from.base));
-            self.moves
-                .extend(is_work.then(|| (Doom { globs: from.globs, ..Doom::tree(from.base) }, target.base.clone())));
+            let from = Doom { globs: from.globs, ..Doom::tree(from.base) };
+            // Restoring the file that it lands on would displace it.
+            self.dooms.extend((is_work && target.base.is_file()).then(|| from.clone()));
+            self.moves.extend(is_work.then(|| (from, target.base.clone())));
         }
         if matches!(target.place, Place::Project(_)) || is_questioned && target.place == Place::Outside {
             self.dooms.push(doom);
+            self.edits += usize::from(is_rewritten);
         }
         Ok(())
     }
@@ -126,7 +134,7 @@ impl Rescue {
         let id = copy(&occasion, &stakes.paths, TIME_IN_ALL.saturating_sub(started.elapsed()));
         let id = id.with_context(|| format!("{what} of {}", self.places(site)))?;
         let is_substantial = stakes.files >= MANY_FILES || stakes.bytes >= MANY_BYTES || stakes.holds_work;
-        Ok(is_substantial.then(|| {
+        Ok((is_substantial && self.dooms.len() > self.edits).then(|| {
             format!(
                 "command-guard saved {what} first: `{}` gives them back.",
                 program::command(&format!("restore {id}"))

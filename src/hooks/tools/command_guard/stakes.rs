@@ -233,9 +233,10 @@ fn is_build_output(folder: &Path) -> bool {
     };
     let is_ignored = || git_says(&["check-ignore", "--"]).is_some();
     let has_tracked_files = || git_says(&["ls-files", "--"]).is_some_and(|names| !names.is_empty());
+    let is_at_top = || folder.with_file_name(".git").exists();
     match folder.file_name().and_then(|name| name.to_str()) {
-        Some("dist" | "target" | "coverage") => !has_tracked_files() && (has_manifest() || is_ignored()),
-        Some("build") => !has_tracked_files() && is_ignored(),
+        Some("dist" | "target" | "coverage") => (has_manifest() || is_at_top() && is_ignored()) && !has_tracked_files(),
+        Some("build") if is_at_top() => is_ignored() && !has_tracked_files(),
         _ => has_manifest() && is_ignored() && !has_tracked_files(),
     }
 }
