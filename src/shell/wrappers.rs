@@ -140,7 +140,7 @@ fn by_row(row: &str, command: &Command) -> Option<Handover> {
     let mut words = command.arguments();
     for expected in subcommand.split_ascii_whitespace() {
         if !expected.starts_with('-') {
-            words = Args::parse_leading(words, GLOBAL_FLAGS).1;
+            words = Args::parse_leading(words, &[GLOBAL_FLAGS, valued].join(" ")).1;
         }
         words.split_off_first().filter(|word| word.text == expected)?;
     }
