@@ -19,7 +19,7 @@ const ADDRESS: &str = "k.mizuno81@mailbox.co.jp";
 fn five_guards_take_one_short_entry_an_event() {
     let sandbox = Sandbox::new();
     let output = sandbox.add(&format!("{FIVE} --scope user")).stdout;
-    assert!(output[..output.find("--- ").unwrap()].contains("Stops destructive shell commands"), "{output}");
+    assert!(output[..output.find("--- ").unwrap()].contains("Saves what a shell command"), "{output}");
     let settings = sandbox.read_json(USER);
     let events = settings["hooks"].as_object().unwrap();
     assert!(events.values().all(|groups| groups.as_array().unwrap().len() == 1 && groups[0]["hooks"][1].is_null()));
