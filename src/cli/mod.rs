@@ -7,6 +7,7 @@ mod disable_all;
 mod doctor;
 mod field;
 mod init;
+mod leaks;
 mod list;
 mod log;
 mod new;
@@ -68,10 +69,12 @@ enum Command {
     Doctor(doctor::Args),
     /// Run the configured hooks as the client would, and say what it would do
     Test(test::Args),
-    /// Show recent runs of hookctl's hooks
+    /// Show recent runs of hookctl's hooks, or what they have stopped
     Log(log::Args),
     /// Search files or standard input for what the guards would stop
     Scan(scan::Args),
+    /// List the secrets that the client has already sent or stored
+    Leaks(leaks::Args),
     /// Start a template of your own
     New(new::Args),
     /// Print a field of the event on standard input, for shell scripts
@@ -126,6 +129,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Undo(args) => undo::run(&args),
         Command::Restore(args) => restore::run(&args, &places()?),
         Command::Doctor(args) => return doctor::run(&args, &places()?),
+        Command::Leaks(args) => return leaks::run(&args, &places()?),
         Command::Test(args) => test::run(&args, &places()?),
         Command::New(args) => new::run(&args, &places()?),
         Command::Field(args) => field::run(&args),

@@ -12,7 +12,8 @@ use crate::client::{Places, Sources};
 use crate::detect::{self, Class, Detector, Finding, MASK};
 use crate::hooks::privacy;
 use crate::sys::files::{self, Encoding, INPUT_LIMIT, LineCounter, MEGABYTE};
-use crate::ui;
+use crate::sys::parallel;
+use crate::ui::{self, Progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,56 +43,76 @@ struct Row<'a> {
     fingerprint: String,
 }
 
+impl<'a> Row<'a> {
+    fn of(finding: &Finding, text: &str, file: &'a str, line: usize) -> Row<'a> {
+        let Finding { ref range, kind, class, certain } = *finding;
+        let class = match class {
+            Class::Secret => "secret",
+            Class::Personal => "personal",
+            Class::Word => "word",
+        };
+        let fingerprint = detect::fingerprint(&text[range.clone()]);
+        Row { file, line, start: range.start, end: range.end, kind, class, certain, fingerprint }
+    }
+}
+
 pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
-    let detectors = detectors(&args.guard, places)?;
+    let paths = inputs(&args.files)?;
+    let worker = || detectors(&args.guard, places).map(|detectors| move |path: &PathBuf| search(path, &detectors));
+    let (mut count, mut has_failed, mut progress) = (0, false, Progress::of(paths.len()));
     // Written piece by piece, since there may be a million rows.
     let mut output = if args.json { b"{\"findings\": [".to_vec() } else { Vec::new() };
-    let (mut count, mut has_failed) = (0, false);
-    for path in inputs(&args.files)? {
-        let Ok(bytes) = read(&path).inspect_err(|error| ui::error(&format!("cannot read {}: {error}", path.display())))
-        else {
-            has_failed = true;
-            continue;
+    parallel::in_order(&paths, worker, |path, searched| {
+        progress.advance();
+        let (bytes, findings) = match searched {
+            Ok(searched) => searched,
+            Err(error) => {
+                progress.clear();
+                ui::error(&format!("cannot read {}: {error}", path.display()));
+                has_failed = true;
+                return Ok(());
+            }
         };
-        let (bytes, text) = searchable(&bytes);
-        let findings = detect::find_all(&detectors, &text);
         if args.mask {
             count += findings.len();
-            ui::print_bytes(&detect::replace_bytes(&bytes, findings.into_iter().map(|it| (it.range, MASK))))?;
-            continue;
+            progress.clear();
+            let masks = findings.into_iter().map(|it| (it.range, MASK));
+            return ui::print_bytes(&detect::replace_bytes(&searchable(&bytes).0, masks));
+        } else if findings.is_empty() {
+            return Ok(());
         }
-        let (mut counter, file) = (LineCounter::new(&text), path.to_string_lossy());
-        let shown_file = ui::printable(&file);
-        for Finding { range, kind, class, certain } in findings {
-            let (line, fingerprint) = (counter.at(range.start), detect::fingerprint(&text[range.clone()]));
+        let (text, file) = (searchable(&bytes).1, path.to_string_lossy());
+        let mut counter = LineCounter::new(&text);
+        for finding in findings {
+            let row = Row::of(&finding, &text, &file, counter.at(finding.range.start));
             if args.json {
-                let class = match class {
-                    Class::Secret => "secret",
-                    Class::Personal => "personal",
-                    Class::Word => "word",
-                };
                 output.extend(if count == 0 { "\n  " } else { ",\n  " }.bytes());
-                let (start, end) = (range.start, range.end);
-                serde_json::to_writer(
-                    &mut output,
-                    &Row { file: &file, line, start, end, kind, class, certain, fingerprint },
-                )?;
+                serde_json::to_writer(&mut output, &row)?;
             } else {
-                writeln!(output, "{shown_file}:{line}: {kind} {fingerprint}")?;
+                writeln!(output, "{}:{}: {} {}", ui::printable(&file), row.line, row.kind, row.fingerprint)?;
             }
             count += 1;
             if output.len() > 64 * 1024 {
+                progress.clear();
                 ui::print_bytes(&std::mem::take(&mut output))?;
             }
         }
-    }
+        Ok(())
+    })?;
+    drop(progress);
     output.extend(if args.json { "\n]}\n" } else { "" }.bytes());
     ui::print_bytes(&output)?;
     Ok(ExitCode::from(u8::from(count > 0 || has_failed)))
 }
 
+fn search(path: &Path, detectors: &[Detector]) -> Result<(Vec<u8>, Vec<Finding>)> {
+    let bytes = read(path)?;
+    let findings = detect::find_all(detectors, &searchable(&bytes).1);
+    Ok((bytes, findings))
+}
+
 /// Installed guards search with their options; the first two also where they are not installed.
-fn detectors(asked: &[String], places: Option<&Places>) -> Result<Vec<Detector>> {
+pub fn detectors(asked: &[String], places: Option<&Places>) -> Result<Vec<Detector>> {
     let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
     let mut guards =
         places.map(|places| privacy::configured(&Sources::read(places), places, &[])).transpose()?.unwrap_or_default();

@@ -36,6 +36,9 @@ pub struct Args {
     /// The tool's arguments, or fields of the event: JSON, a file of it, or - for standard input
     #[arg(long, value_name = "JSON")]
     input: Option<String>,
+    /// Exit with 1 unless the client would come to this verdict
+    #[arg(long, value_name = "VERDICT", value_parser = ["pass", "block", "stop", "ask", "allow"])]
+    expect: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -97,7 +100,12 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     let mut unrun: Vec<(&Hook, &str)> =
         hooks.iter().filter(|hook| hook.handler.command().is_none()).map(|it| (*it, "not a command")).collect();
     unrun.extend(idle.iter().map(|hook| (**hook, hook.state.name())));
-    if args.json { print_json(&event, &runs, &unrun) } else { print_text(&event, &runs, &unrun) }
+    if args.json { print_json(&event, &runs, &unrun) } else { print_text(&event, &runs, &unrun) }?;
+    let verdict = json!(rehearsal::outcome(&event, &runs).0);
+    match args.expect.as_deref().zip(verdict.as_str()) {
+        Some((expected, found)) if expected != found => bail!("expected {expected}, but the verdict is {found}"),
+        _ => Ok(()),
+    }
 }
 
 /// Until a folder is trusted, the client runs nothing of it and ignores its variables. This asks first instead.

@@ -1,16 +1,19 @@
 //! The record of runs, for `log` and `list`. It holds no text of a prompt or a tool call.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Scope;
+use crate::model::{Scope, Session};
 use crate::sys::{files, folders};
 
 /// The record is this file and the one before it.
 const FILE_LIMIT: u64 = 128 * 1024;
+/// The same for the lasting record, which passes do not push out.
+const LASTING_LIMIT: u64 = 8 * files::MEGABYTE;
+const LASTING_VERDICTS: [&str; 4] = ["block", "ask", "redact", "allow-tag"];
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
@@ -26,6 +29,16 @@ pub struct Run {
     pub test: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
+    #[serde(flatten)]
+    pub occasion: Option<Occasion>,
+}
+
+/// What a guard stepped in for, and where.
+#[derive(Serialize, Deserialize)]
+pub struct Occasion {
+    pub kinds: Vec<String>,
+    pub project: String,
+    pub conversation: String,
 }
 
 impl Run {
@@ -40,18 +53,32 @@ impl Run {
             duration_ms: (took.as_secs_f64() * 1e5).round() / 100.0,
             test: false,
             failure: None,
+            occasion: None,
         }
+    }
+
+    /// The same, with what the lasting record says of it.
+    pub fn in_session(self, session: &Session, project: &Path, kinds: &[&str]) -> Run {
+        let occasion = LASTING_VERDICTS.contains(&&*self.verdict).then(|| Occasion {
+            kinds: kinds.iter().map(|kind| kind.to_string()).collect(),
+            project: project.to_string_lossy().into_owned(),
+            conversation: session.id.clone(),
+        });
+        Run { test: session.is_rehearsal, occasion, ..self }
     }
 }
 
-fn file() -> Result<PathBuf> {
-    Ok(folders::state()?.join("runs.jsonl"))
+fn file(is_lasting: bool) -> Result<PathBuf> {
+    Ok(folders::state()?.join(if is_lasting { "blocked.jsonl" } else { "runs.jsonl" }))
 }
 
 pub fn append(runs: &[Run]) -> Result<()> {
-    let lines: Vec<String> = runs.iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
-    if !lines.is_empty() {
-        files::append_line(&file()?, &lines.join("\n"), FILE_LIMIT)?;
+    for (is_lasting, limit) in [(true, LASTING_LIMIT), (false, FILE_LIMIT)] {
+        let runs = runs.iter().filter(|run| !is_lasting || run.occasion.is_some() && !run.test);
+        let lines: Vec<String> = runs.map(serde_json::to_string).collect::<Result<_, _>>()?;
+        if !lines.is_empty() {
+            files::append_line(&file(is_lasting)?, &lines.join("\n"), limit)?;
+        }
     }
     Ok(())
 }
@@ -61,7 +88,11 @@ pub struct Record(String);
 
 impl Record {
     pub fn read() -> Record {
-        let parts = file().map(|path| vec![files::rotated(&path), path]).unwrap_or_default();
+        Record::of(false)
+    }
+
+    pub fn of(is_lasting: bool) -> Record {
+        let parts = file(is_lasting).map(|path| vec![files::rotated(&path), path]).unwrap_or_default();
         let bytes = parts.iter().flat_map(|path| files::read(path, files::SIZE_LIMIT)).collect::<Vec<_>>().concat();
         Record(String::from_utf8_lossy(&bytes).into_owned())
     }

@@ -38,9 +38,12 @@ pub fn answer(request: &[u8], places: &Places) -> Result<String> {
             Ruling::by([], Verdict::block(failure_reason(&format!("a guard could not do its job: {error:#}"))))
         }
     };
-    let run = |(name, scope): &(&str, _)| Run {
-        test: session.is_rehearsal,
-        ..Run::new(name, *scope, &event, verdict.label(), started.elapsed())
+    let run = |(name, scope): &(&str, _)| {
+        Run::new(name, *scope, &event, verdict.label(), started.elapsed()).in_session(
+            &session,
+            &places.project,
+            &verdict.kinds,
+        )
     };
     // The record is a convenience: a full disk must not change a verdict.
     let _ = record::append(&Vec::from_iter(names.iter().filter(|(name, _)| guards.contains(name)).map(run)));

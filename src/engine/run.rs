@@ -55,7 +55,8 @@ pub fn serve(entry: Entry, mut templates: Vec<Template>, places: Result<Places>)
     templates.sort_by_key(|template| !template.manifest.guard);
     let deadline = templates.iter().map(|template| template.manifest.deadline()).min().unwrap_or_default();
     let (event, input, outcomes) = Default::default();
-    let call: &Call = Box::leak(Box::new(Call { entry, templates, started: Instant::now(), event, input, outcomes }));
+    let (project, started) = (places.as_ref().map(|it| it.project.clone()).unwrap_or_default(), Instant::now());
+    let call: &Call = Box::leak(Box::new(Call { entry, templates, project, started, event, input, outcomes }));
     // A panic's message can quote the text that was being searched, so only its place is told.
     panic::set_hook(Box::new(|panic| {
         call.answer(Err(anyhow!("it crashed at {}", panic.location().map(ToString::to_string).unwrap_or_default())))
@@ -72,6 +73,7 @@ pub fn serve(entry: Entry, mut templates: Vec<Template>, places: Result<Places>)
 struct Call {
     entry: Entry,
     templates: Vec<Template>,
+    project: PathBuf,
     started: Instant,
     /// Its name is known even of some input that cannot be read.
     event: OnceLock<&'static str>,
@@ -119,12 +121,12 @@ impl Call {
         match (!names.is_empty()).then(|| privacy::judge(guards, input)) {
             Some(Ok(ruling)) => {
                 let speaker = names.iter().find(|name| ruling.guards.contains(name)).unwrap_or(&names[0]);
-                let label = ruling.verdict.label();
+                let (label, kinds) = (ruling.verdict.label(), ruling.verdict.kinds.clone());
                 self.finish_as(speaker, Ok(ruling.verdict), label);
                 for name in names.iter().filter(|name| *name != speaker) {
                     self.finish_as(
                         name,
-                        Ok(Verdict::pass()),
+                        Ok(Verdict { kinds: kinds.clone(), ..Verdict::pass() }),
                         if ruling.guards.contains(name) { label } else { "pass" },
                     );
                 }
@@ -179,10 +181,11 @@ impl Call {
             let Outcome { result, label, at } = outcomes.swap_remove(&*template.name).unwrap_or_else(unfinished);
             // What a user's own script printed may quote the prompt.
             let failure = result.as_ref().err().filter(|_| !template.is_own()).map(|it| it.chars().take(300).collect());
-            runs.push(Run {
-                failure,
-                test: is_rehearsal,
-                ..Run::new(&template.name, self.entry.scope, self.event(), label, at)
+            let run = Run { failure, ..Run::new(&template.name, self.entry.scope, self.event(), label, at) };
+            let kinds = result.as_ref().map_or(&[][..], |verdict| &verdict.kinds);
+            runs.push(match input {
+                Some(input) => run.in_session(&input.session, &self.project, kinds),
+                None => run,
             });
             match result {
                 Ok(own) => verdict = verdict.merge(own),

@@ -11,6 +11,10 @@ pub struct Verdict {
     pub rings_bell: bool,
     /// The answer of a user's own template, passed on as it is.
     pub verbatim: Option<String>,
+    /// For the record: what was found, without its text.
+    pub kinds: Vec<&'static str>,
+    /// An allow tag let it through.
+    pub is_excepted: bool,
 }
 
 #[derive(Default, Debug, PartialEq)]
@@ -66,6 +70,8 @@ impl Verdict {
             rewrite: self.rewrite.or(other.rewrite),
             rings_bell: self.rings_bell || other.rings_bell,
             verbatim: self.verbatim.or(other.verbatim),
+            kinds: [self.kinds, other.kinds].concat(),
+            is_excepted: self.is_excepted || other.is_excepted,
         }
     }
 
@@ -76,6 +82,7 @@ impl Verdict {
             (Decision::Ask(_), _) => "ask",
             (_, Some(Rewrite::Content(_))) => "restore",
             (_, Some(Rewrite::Result(_))) => "redact",
+            _ if self.is_excepted => "allow-tag",
             _ if self.verbatim.is_some() => "answer",
             _ if self.context.is_some() => "context",
             _ if self.notice.is_some() || self.rings_bell => "notice",

@@ -4,6 +4,7 @@ pub mod approval;
 mod entries;
 pub mod fix;
 pub mod install;
+pub mod leaks;
 mod mod_files;
 mod options;
 pub mod remove;

@@ -6,6 +6,7 @@ pub mod git;
 pub mod gitignore;
 pub mod json;
 pub mod notes;
+pub mod parallel;
 pub mod path_list;
 pub mod paths;
 pub mod process;

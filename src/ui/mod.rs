@@ -4,7 +4,9 @@ pub mod ask;
 pub mod diff;
 pub mod masking;
 mod print;
+mod progress;
 pub mod table;
 
 pub use masking::masked;
 pub use print::*;
+pub use progress::Progress;

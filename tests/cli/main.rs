@@ -14,6 +14,7 @@ mod layout;
 mod lossless;
 mod main_job;
 mod options;
+mod review;
 mod terminal;
 mod writes;
 

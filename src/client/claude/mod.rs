@@ -21,6 +21,7 @@ pub mod sample;
 pub mod schema;
 pub mod source;
 pub mod sources;
+pub mod stored;
 pub mod switch;
 mod tool_response;
 pub mod transcript;

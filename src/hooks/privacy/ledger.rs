@@ -1,7 +1,7 @@
 //! Which values the model has in one conversation, and which it was shown placeholders for. Only keyed hashes are kept.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
@@ -37,11 +37,19 @@ pub struct Ledger {
     placeholders: OnceCell<Placeholders>,
     lists: [OnceCell<RefCell<HashSet<u64>>>; 4],
     shapes: OnceCell<Shapes>,
+    /// Of what this run has found.
+    kinds: RefCell<BTreeSet<&'static str>>,
 }
 
 impl Ledger {
     pub fn new(notes: Notes) -> Ledger {
-        Ledger { notes, placeholders: OnceCell::new(), lists: Default::default(), shapes: OnceCell::new() }
+        Ledger {
+            notes,
+            placeholders: OnceCell::new(),
+            lists: Default::default(),
+            shapes: OnceCell::new(),
+            kinds: RefCell::default(),
+        }
     }
 
     pub fn placeholders(&self) -> Result<&Placeholders> {
@@ -116,7 +124,16 @@ impl Ledger {
     /// Those of `findings` that the model does not have.
     pub fn unknown(&self, text: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| !self.has(List::Known, text, finding));
+        self.note_kinds(&findings);
         findings
+    }
+
+    pub fn note_kinds(&self, findings: &[Finding]) {
+        self.kinds.borrow_mut().extend(findings.iter().map(|finding| finding.kind));
+    }
+
+    pub fn kinds_found(&self) -> Vec<&'static str> {
+        self.kinds.borrow().iter().copied().collect()
     }
 
     /// Whether the model was shown a placeholder for any piece of the value.

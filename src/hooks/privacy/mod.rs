@@ -41,7 +41,7 @@ use guards::Guards;
 /// The one verdict of an entry's guards, of which there must be at least one.
 pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
     let (guards, conversation) = (Guards::new(guards), Conversation::of(&input.session));
-    match &input.event {
+    let ruling = match &input.event {
         Event::SessionStart(start) => {
             conversation.start(&guards.own(), start)?;
             known_values::forget_folders(guards.places());
@@ -54,10 +54,17 @@ pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
         Event::ToolFailed(tool, error) => tool_result::judge_failure(&guards, tool, error, &conversation),
         Event::AfterTools => tool_result::judge_batch(&guards, &conversation),
         _ => Ok(Ruling::pass()),
-    }
+    };
+    Ok(with_kinds(ruling?, &conversation))
+}
+
+fn with_kinds(mut ruling: Ruling, conversation: &Conversation) -> Ruling {
+    ruling.verdict.kinds.extend(conversation.ledger.kinds_found());
+    ruling
 }
 
 /// The same for what the mod hands over. `guards` are those of all scopes.
 pub fn judge_relayed(guards: Vec<Guard>, relayed: &Relayed, session: &Session) -> Result<Ruling> {
-    relayed::judge(&Guards::complete(guards), relayed, &Conversation::of(session))
+    let conversation = Conversation::of(session);
+    Ok(with_kinds(relayed::judge(&Guards::complete(guards), relayed, &conversation)?, &conversation))
 }

@@ -15,7 +15,7 @@ use crate::client::payload::paste_markers;
 use crate::client::transcript;
 use crate::detect::{self, Finding, MASK};
 use crate::model::relay::Coverage;
-use crate::model::{Prompt, PromptKind};
+use crate::model::{Prompt, PromptKind, Verdict};
 use crate::sys::files::LineCounter;
 use crate::ui;
 
@@ -39,11 +39,13 @@ pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> R
     if let Some(ruling) = (Along { guards, prompt, conversation, tags: &tags, coverage }).judge()? {
         return Ok(ruling);
     }
-    let let_through = Found::in_text(&prompt.text, skipped, &conversation.ledger).merged();
-    conversation.ledger.add(List::Known, &prompt.text, &let_through);
+    let let_through = Found::in_text(&prompt.text, skipped, &conversation.ledger);
+    let excepted = let_through.finders();
+    conversation.ledger.add(List::Known, &prompt.text, &let_through.merged());
     // What has changed between turns is the user's own doing.
     shown_files::review(|| guards.all_or_own(), conversation);
-    Ok(Ruling::pass())
+    let verdict = Verdict { is_excepted: !excepted.is_empty(), ..Verdict::pass() };
+    Ok(Ruling::by(excepted, verdict))
 }
 
 /// Some rows join the conversation behind the hooks' back, and go out with the next prompt.
@@ -97,6 +99,7 @@ impl<'a> Found<'a> {
         };
         let mut by_guard = Vec::from_iter(guards.iter().map(|guard| (*guard, find(guard))));
         by_guard.retain(|(_, findings)| !findings.is_empty());
+        by_guard.iter().for_each(|(_, findings)| ledger.note_kinds(findings));
         Found { text, guards, ledger, by_guard }
     }
 

@@ -85,11 +85,12 @@ impl Hook for CommandGuard {
         let (started, rescue) = (Instant::now(), Rescue::default());
         let mut judge = Judge { site: &site, rules: Rules::built_in(), allow, deny, worst: None, rescue };
         let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
+        let kinds = Vec::from_iter(judge.worst.iter().map(|worst| worst.harm.does));
         let question = match (judge.worst, outcome) {
             (Some(Finding { harm, command }), _) => {
                 let reason = format!("command-guard: {command} {}. Safer: {}.", harm.does, harm.safer);
                 if harm.level == Level::Deny {
-                    return Ok(Verdict::block(reason));
+                    return Ok(Verdict { kinds, ..Verdict::block(reason) });
                 }
                 Some(reason)
             }
@@ -100,13 +101,14 @@ impl Hook for CommandGuard {
         };
         let saved = judge.rescue.carry_out(line, &site, input.session.is_rehearsal, started);
         let unsaved = |error| format!("command-guard could not save what this would destroy: {error:#}.");
-        Ok(match (question, saved) {
+        let verdict = match (question, saved) {
             (None, Ok(notice)) => Verdict { notice, ..Verdict::pass() },
             (None, Err(error)) => Verdict::ask(unsaved(error)),
             (Some(question), saved) => Verdict::ask(
                 saved.unwrap_or_else(|it| Some(unsaved(it))).map_or(question.clone(), |it| format!("{question}\n{it}")),
             ),
-        })
+        };
+        Ok(Verdict { kinds, ..verdict })
     }
 
     fn check(&self, setup: &Setup) -> Result<Vec<String>> {
