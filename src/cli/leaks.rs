@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::{scan, write};
@@ -29,7 +29,7 @@ pub struct Args {
 pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
     let files = stored::all(places);
     let (mut found, mut progress, mut has_failed) = (Leaks::default(), Progress::of(files.len()), false);
-    let worker = || detector(places).map(|detector| move |file| Leaks::in_file(file, &detector));
+    let worker = || detector(places).map(|detector| move |file| Leaks::in_file(file, &|text| detector.find(text)));
     parallel::in_order(&files, worker, |file, leaks| {
         progress.advance();
         match leaks {
@@ -40,6 +40,18 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
                 has_failed = true;
             }
         }
+        Ok(())
+    })?;
+    drop(progress);
+    let (values, mut progress) = (found.values(), Progress::of(files.len()));
+    let worker = || {
+        let searcher = leaks::searcher(&values);
+        Ok(move |file| Leaks::in_file(file, &|text| searcher.find(text)))
+    };
+    parallel::in_order(if values.is_empty() { &[] } else { &files }, worker, |_, leaks| {
+        progress.advance();
+        // A file that cannot be read has been named.
+        found.add_places(leaks.unwrap_or_default());
         Ok(())
     })?;
     drop(progress);
@@ -90,9 +102,9 @@ fn print(found: &Leaks, files: usize) {
             found.by_value.iter().map(row),
         );
     }
-    ui::say(&format!("{} in {}.", ui::count(found.by_value.len(), "value"), ui::count(files, "file")));
+    ui::say(&format!("Found {}; searched {}.", ui::count(found.by_value.len(), "value"), ui::count(files, "file")));
     if found.damaged_lines > 0 {
-        ui::say(&format!("Skipped {}.", ui::count(found.damaged_lines, "damaged line")));
+        ui::say(&format!("Searched {} as plain text.", ui::count(found.damaged_lines, "damaged line")));
     }
     if found.by_value.values().any(|leak| leak.is_sent) {
         ui::say("Rotate the keys that were sent. Scrubbing only removes them from this machine.");
@@ -101,11 +113,10 @@ fn print(found: &Leaks, files: usize) {
 
 /// Whether nothing failed.
 fn scrub(found: &Leaks, flags: write::Flags, places: &Places) -> Result<bool> {
-    let files: IndexMap<_, &Stored> =
-        found.by_value.values().flat_map(|leak| &leak.files).map(|it| (&it.path, *it)).collect();
+    let files: IndexSet<&Stored> = found.by_value.values().flat_map(|leak| &leak.files).copied().collect();
     let is_open =
         |file: &Stored| stored::open_conversations(places).iter().any(|id| file.path.to_string_lossy().contains(id));
-    let (chosen, left): (Vec<&Stored>, Vec<_>) = files.values().partition(|file| file.may_change && !is_open(file));
+    let (chosen, left): (Vec<&Stored>, Vec<_>) = files.into_iter().partition(|file| file.may_change && !is_open(file));
     for file in left {
         let cause =
             if file.may_change { "its conversation is open" } else { "it is no transcript; delete it if you can" };
@@ -115,7 +126,7 @@ fn scrub(found: &Leaks, flags: write::Flags, places: &Places) -> Result<bool> {
     if chosen.is_empty() || !write::confirm(flags, &question)? {
         return Ok(true);
     }
-    let (detector, values, mut done) = (detector(places)?, found.values(), 0);
+    let (detector, values, mut done) = (detector(places)?, leaks::searcher(&found.values()), 0);
     // One may have been opened while the question stood.
     for file in chosen.iter().filter(|file| !is_open(file)) {
         match leaks::scrub(file, &detector, &values) {

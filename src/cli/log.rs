@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn print_blocked(runs: Vec<Run>) {
     if runs.is_empty() {
-        return ui::say("No guard has stepped in.");
+        return ui::say("Nothing of that kind is on record.");
     }
     let row = |run: Run| {
         let (when, occasion) = (ui::time(time(&run)), run.occasion?);

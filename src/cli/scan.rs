@@ -1,6 +1,5 @@
 //! `hookctl scan`
 
-use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use serde::Serialize;
 use crate::client::{Places, Sources};
 use crate::detect::{self, Class, Detector, Finding, MASK};
 use crate::hooks::privacy;
-use crate::sys::files::{self, Encoding, INPUT_LIMIT, LineCounter, MEGABYTE};
+use crate::sys::files::{self, INPUT_LIMIT, LineCounter, MEGABYTE, searchable};
 use crate::sys::parallel;
 use crate::ui::{self, Progress};
 
@@ -158,15 +157,4 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     stream.take(INPUT_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= INPUT_LIMIT, "it is larger than the limit of {} MB", INPUT_LIMIT / MEGABYTE);
     Ok(bytes)
-}
-
-/// The bytes to print, and a text with the same offsets, so that masking loses no byte that is not UTF-8.
-fn searchable(bytes: &[u8]) -> (Cow<'_, [u8]>, Cow<'_, str>) {
-    if Encoding::of(bytes) == Encoding::Utf16Le || bytes.starts_with(&[0xFE, 0xFF]) {
-        let text = files::decode_lossy(bytes);
-        return (text.as_bytes().to_vec().into(), text);
-    }
-    let patched =
-        || bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"   "[..chunk.invalid().len()]]).collect::<String>();
-    (bytes.into(), str::from_utf8(bytes).map_or_else(|_| patched().into(), Cow::from))
 }

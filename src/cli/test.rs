@@ -163,7 +163,7 @@ fn outcome(run: &Run) -> String {
         answer.context.as_ref().map(|_| "context".to_owned()),
         answer.updated_input.as_ref().map(|_| "changes the input".to_owned()),
         answer.updated_output.as_ref().map(|_| "changes the result".to_owned()),
-        answer.has_misplaced_context.then(|| "its context is outside `hookSpecificOutput`, and ignored".to_owned()),
+        answer.misplaced_field.map(|field| format!("its `{field}` is outside `hookSpecificOutput`, and ignored")),
         answer.has_buried_json.then(|| "stray output cancels its JSON".to_owned()),
         answer.complaint.as_ref().filter(|_| failure(run).is_none()).map(|line| format!("printed to stderr: {line}")),
         run.hook.handler.is_async().then(|| "async, so its answer does not count".to_owned()),

@@ -72,11 +72,10 @@ pub fn findings<'a>(run: &Run<'a, '_>) -> Vec<Finding<'a>> {
                 .advise("print logs to stderr, and context as `additionalContext`"),
         );
     }
-    if answer.has_misplaced_context {
-        let finding = Finding::error(place(), "`additionalContext` stands at the top of the hook's JSON");
-        findings.push(
-            finding.so("the model never gets it").advise("put it in `hookSpecificOutput`, beside `hookEventName`"),
-        );
+    if let Some(field) = answer.misplaced_field {
+        let finding = Finding::error(place(), format!("`{field}` stands at the top of the hook's JSON"));
+        findings
+            .push(finding.so("the client ignores it").advise("put it in `hookSpecificOutput`, beside `hookEventName`"));
     }
     if length > CONTEXT_CAP {
         let finding =

@@ -90,6 +90,16 @@ impl Code {
             .filter(|(_, line)| !line.starts_with(['#', '*']) && !line.starts_with("//"))
     }
 
+    /// Whether it loads code of its own, which may do what it seems to leave out.
+    pub fn has_helpers(&self) -> bool {
+        let is_local_import = |line: &str| {
+            has_any(line, &["require(", "import ", "from "]) && has_any(line, &["'./", "\"./", "'../", "\"../"])
+        };
+        self.lines().any(|(_, line)| {
+            line.starts_with("source ") || line.starts_with(". ") || line.contains("sys.path") || is_local_import(line)
+        })
+    }
+
     pub fn place<'a>(&self, hook: &Hook<'a>, line: usize) -> Place<'a> {
         match self {
             Code::Inline(_) => Place::of(hook),

@@ -20,7 +20,7 @@ pub struct Leak<'a> {
     pub is_sent: bool,
     pub first_seen: Option<Timestamp>,
     pub projects: IndexSet<String>,
-    pub files: Vec<&'a Stored>,
+    pub files: IndexSet<&'a Stored>,
 }
 
 #[derive(Default)]
@@ -30,20 +30,19 @@ pub struct Leaks<'a> {
 }
 
 impl<'a> Leaks<'a> {
-    pub fn in_file(file: &'a Stored, detector: &Detector) -> Result<Leaks<'a>> {
+    pub fn in_file(file: &'a Stored, find: &dyn Fn(&str) -> Vec<Finding>) -> Result<Leaks<'a>> {
         let (mut leaks, mut waiting) = (Leaks::default(), Vec::new());
         let modified = files::modified(&file.path).and_then(|time| Timestamp::try_from(time).ok());
         for_each_part(file, |part| {
-            let Some(mut row) = as_row(file, part) else {
-                leaks.damaged_lines += usize::from(!part.trim_ascii().is_empty());
-                return Ok(());
-            };
+            let row = as_row(file, part);
+            leaks.damaged_lines += usize::from(file.has_rows && row.is_none() && !part.trim_ascii().is_empty());
+            let mut row = row.unwrap_or_else(|| Row(serde_json::json!({"text": files::searchable(part).1})));
             let (first_seen, project) = (row.time().or(modified), row.project().map(str::to_owned));
             row.visit(&mut |text, goes_out| {
-                for finding in if text.len() < SHORTEST_TEXT { Vec::new() } else { detector.find(text) } {
+                for finding in if text.len() < SHORTEST_TEXT { Vec::new() } else { find(text) } {
                     let (value, projects) = (text[finding.range.clone()].to_owned(), project.iter().cloned().collect());
                     let index =
-                        leaks.add(value, Leak { finding, is_sent: false, first_seen, projects, files: vec![file] });
+                        leaks.add(value, Leak { finding, is_sent: false, first_seen, projects, files: [file].into() });
                     waiting.extend(goes_out.then_some(index));
                 }
             });
@@ -63,7 +62,6 @@ impl<'a> Leaks<'a> {
         known.first_seen = known.first_seen.into_iter().chain(leak.first_seen).min();
         known.projects.extend(leak.projects);
         known.files.extend(leak.files);
-        known.files.dedup_by_key(|file| &file.path);
         index
     }
 
@@ -79,15 +77,30 @@ impl<'a> Leaks<'a> {
         self.by_value.sort_by_cached_key(|_, leak| (!leak.finding.certain, !leak.is_sent, leak.first_seen));
     }
 
-    /// To find each value also where it has no label.
-    pub fn values(&self) -> Values {
-        let mut values = Values::default();
+    /// Adds where the values of this also stand in `other`, a search for [`Leaks::values`].
+    pub fn add_places(&mut self, other: Leaks<'a>) {
+        for (value, leak) in other.by_value {
+            self.by_value.contains_key(&value).then(|| self.add(value, leak));
+        }
+    }
+
+    /// Those that the rules would miss without their label, and that do not turn up by chance.
+    pub fn values(&self) -> Vec<(String, Finding)> {
+        let mut values = Vec::new();
         for (value, leak) in &self.by_value {
             let whole = Finding { range: 0..value.len(), ..leak.finding.clone() };
-            detect::telling_pieces(value, &whole).for_each(|piece| values.add(piece, &whole));
+            if detect::needs_context(value, &whole) && !detect::is_guessable(value, &whole) {
+                values.extend(detect::telling_pieces(value, &whole).map(|piece| (piece.to_owned(), whole.clone())));
+            }
         }
         values
     }
+}
+
+pub fn searcher(values: &[(String, Finding)]) -> Values {
+    let mut searcher = Values::default();
+    values.iter().for_each(|(value, finding)| searcher.add(value, finding));
+    searcher
 }
 
 /// Lines without a value keep their bytes. No copy of the old file is kept.
@@ -96,22 +109,18 @@ pub fn scrub(file: &Stored, detector: &Detector, values: &Values) -> Result<()> 
     let (before, folder) = (state()?, file.path.parent().context("it has no folder")?);
     let staged = tempfile::NamedTempFile::new_in(folder)?;
     let mut writer = BufWriter::new(staged.as_file());
-    let replace = |text: &mut String| {
+    let placeholders = |text: &str| {
         let findings = detect::merge([detector.find(text), values.find(text)].concat());
-        let has_any = !findings.is_empty();
-        *text =
-            detect::replace(text, findings.into_iter().map(|it| (it.range, placeholder::spell(it.kind, "00000000"))));
-        has_any
+        Vec::from_iter(findings.into_iter().map(|it| (it.range, placeholder::spell(it.kind, "00000000"))))
     };
     for_each_part(file, |part| {
-        let (mut row, mut is_changed) = (as_row(file, part), false);
-        row.iter_mut().for_each(|row| row.visit(&mut |text, _| is_changed |= replace(text)));
-        match row.filter(|_| is_changed) {
-            Some(Row(row)) if file.has_rows => writeln!(writer, "{row}")?,
-            Some(Row(row)) => writer.write_all(row["text"].as_str().unwrap_or_default().as_bytes())?,
-            None => writer.write_all(part)?,
-        }
-        Ok(())
+        let Some(mut row) = as_row(file, part) else {
+            let (bytes, text) = files::searchable(part);
+            return Ok(writer.write_all(&detect::replace_bytes(&bytes, placeholders(&text)))?);
+        };
+        let before = row.0.clone();
+        row.visit(&mut |text, _| *text = detect::replace(text, placeholders(text)));
+        Ok(if row.0 == before { writer.write_all(part) } else { writeln!(writer, "{}", row.0) }?)
     })?;
     writer.flush()?;
     drop(writer);
@@ -137,7 +146,7 @@ fn for_each_part(file: &Stored, mut on_part: impl FnMut(&[u8]) -> Result<()>) ->
     Ok(())
 }
 
+/// `None` for plain text, and for a damaged line.
 fn as_row(file: &Stored, part: &[u8]) -> Option<Row> {
-    let whole = || Some(serde_json::json!({"text": files::decode_lossy(part)}));
-    if file.has_rows { crate::sys::json::parse(part).ok() } else { whole() }.map(Row)
+    file.has_rows.then(|| crate::sys::json::parse(part).ok().map(Row)).flatten().filter(|row| row.0.is_object())
 }

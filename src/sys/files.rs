@@ -1,5 +1,6 @@
 //! Reading files without hanging on a pipe or a device, and without reading more than a stated limit.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
@@ -48,7 +49,7 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
 }
 
 /// Like [`decode`], for text that is only searched or shown: what is not text becomes U+FFFD.
-pub fn decode_lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
@@ -161,6 +162,17 @@ pub fn read_start(path: &Path, size: u64) -> Option<String> {
     let mut bytes = Vec::new();
     path.is_file().then(|| fs::File::open(path))?.ok()?.take(size).read_to_end(&mut bytes).ok()?;
     Some(decode_lossy(&bytes).into_owned())
+}
+
+/// The bytes to print, and a text with the same offsets, so that masking loses no byte that is not UTF-8.
+pub fn searchable(bytes: &[u8]) -> (Cow<'_, [u8]>, Cow<'_, str>) {
+    if Encoding::of(bytes) == Encoding::Utf16Le || bytes.starts_with(&[0xFE, 0xFF]) {
+        let text = decode_lossy(bytes);
+        return (text.as_bytes().to_vec().into(), text);
+    }
+    let patched =
+        || bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"   "[..chunk.invalid().len()]]).collect::<String>();
+    (bytes.into(), str::from_utf8(bytes).map_or_else(|_| patched().into(), Cow::from))
 }
 
 pub fn modified(path: &Path) -> Option<std::time::SystemTime> {

@@ -15,7 +15,7 @@ fn states(sandbox: &Sandbox) -> Vec<(String, bool)> {
 #[test]
 fn a_value_is_sent_once_a_response_follows_and_scrubbing_keeps_the_rest() {
     let sandbox = Sandbox::new();
-    sandbox.hookctl("leaks").exits(0).says("0 values");
+    sandbox.hookctl("leaks").exits(0).says("Found 0 values");
     let user = |text: String| json!({"type": "user", "cwd": "/srv/shop", "timestamp": "2026-05-01T10:00:00Z", "message": {"content": text}});
     let thought = json!({"type": "thinking", "thinking": "so Xk92mQ7vLp it is", "signature": "abc"});
     let rows = [
@@ -78,4 +78,21 @@ fn blocks_outlast_passes_and_say_what_and_where() {
     sandbox.sh(r#"sed -i '1s/"time":[0-9]*/"time":1/' ~/.local/state/hookctl/blocked.jsonl"#).exits(0);
     assert_eq!(sandbox.hookctl("log --blocked --since 2w --json").json()["runs"].as_array().unwrap().len(), 2);
     sandbox.hookctl("log --since soon").exits(2).says("30d");
+}
+
+#[test]
+fn a_value_is_followed_into_other_files_and_the_frame_of_a_row_stays() {
+    let sandbox = Sandbox::new();
+    let call = json!({"type": "tool_use", "input": {"password": "Zq7vb2Lm9T", "id": token(1)}});
+    let rows = [
+        json!({"type": "user", "message": {"content": "try Xk92mQ7vLp on postgres://app:assistant@db.corp.net/x"}}),
+        json!({"type": "assistant", "message": {"role": "assistant", "content": [call]}}),
+    ];
+    sandbox.write(TRANSCRIPT, format!("{}\n{}\n{{\"cut\": \"{}\n", rows[0], rows[1], token(1)));
+    sandbox.write("~/.claude/paste-cache/a.txt", b"caf\xe9\r\nDB_PASSWORD=Xk92mQ7vLp\r\n");
+    assert_eq!(states(&sandbox).iter().filter(|(_, is_sent)| *is_sent).count(), 4);
+    sandbox.hookctl("leaks --scrub --yes").exits(0);
+    sandbox.sh(&format!("grep -ra -e Xk92 -e Zq7v -e {} ~/.claude", token(1))).exits(1);
+    assert!(sandbox.read(TRANSCRIPT).contains(r#"{"type":"assistant","message":{"role":"assistant""#));
+    assert!(std::fs::read(sandbox.path("~/.claude/paste-cache/a.txt")).unwrap().starts_with(b"caf\xe9\r\n"));
 }

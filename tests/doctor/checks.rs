@@ -168,3 +168,42 @@ fn every_check_explains_itself() {
     }
     sandbox.hookctl("doctor --explain flat-handlr").exits(2).says("did you mean `flat-handler`");
 }
+
+#[test]
+fn hooks_that_run_and_achieve_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("package.json", r#"{"type": "module"}"#);
+    sandbox.write_script("../bin/node", "#!/bin/sh\n");
+    sandbox.write_script("../bin/claude", "#!/bin/sh\n");
+    let (before, wrapped) =
+        ("PreToolUse", r#"echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {}}}'"#);
+    let cases = [
+        (before, "a.sh", r#"echo '{"permissionDecision": "deny"}'"#, "warning:ignored-answer"),
+        (before, "a.sh", r#"echo '{"decision": "deny"}'"#, "warning:ignored-answer"),
+        (before, "a.sh", wrapped, ""),
+        (before, "a.sh", "jq -r '.command // empty' | grep -q a && exit 2", "warning:absent-field"),
+        (before, "a.sh", "jq -r '.tool_input.command // .command' | grep -q a && exit 2", ""),
+        (PROMPT, "a.sh", "jq -r .user_prompt | grep -q a && exit 2", "warning:absent-field"),
+        (PROMPT, "a.sh", "prompt=$1", "warning:absent-field"),
+        ("Stop", "a.sh", "test -f ok || exit 2", "warning:endless-hook"),
+        ("Stop", "a.sh", "jq -e .stop_hook_active || test -f ok || exit 2", ""),
+        ("Stop", "a.sh", "claude -p 'sum up' > notes", "warning:endless-hook"),
+        ("Stop", "a.js", "const os = require('os');", "error:module-clash"),
+        ("Stop", "a.cjs", "const os = require('os');", ""),
+    ];
+    for (event, name, text, expected) in cases {
+        sandbox.write_script(name, &format!("#!/usr/bin/env {}\n{text}\n", if name == "a.sh" { "sh" } else { "node" }));
+        sandbox.write_json(PROJECT, &on(event, command(&format!("\"$CLAUDE_PROJECT_DIR\"/{name}"))));
+        assert_eq!(diagnosis(&sandbox), expected, "{text}");
+    }
+    let inline = [
+        (on("PostToolUse", command("echo 'Update the changelog'")), "warning:unseen-output"),
+        (on("SessionStart", command("echo 'Update the changelog'")), ""),
+        (on("Stop", command("ls \"$CLAUDE_PLUGIN_DIR\"")), "warning:unset-variable"),
+    ];
+    assert_all(&sandbox, inline);
+    sandbox.write(PROJECT, "{}");
+    sandbox.write_json("~/.claude.json", &on("Stop", command("true")));
+    sandbox.write_script(".claude/hooks/check.sh", "#!/bin/sh\n");
+    assert_eq!(diagnosis(&sandbox).matches("warning:un").count(), 2, "{}", diagnosis(&sandbox));
+}

@@ -144,7 +144,7 @@ fn text_that_no_hook_can_redact_is_searched_but_not_shown() {
 #[test]
 fn a_client_that_is_too_old_for_a_field() {
     let sandbox = Sandbox::new();
-    sandbox.write_json(PROJECT, &on("Stop", with(command("echo"), json!({"args": ["done"]}))));
+    sandbox.write_json(PROJECT, &on("Stop", with(command("sleep"), json!({"args": ["0"]}))));
     for (version, expected) in [("2.1.138", "error:old-client"), ("2.1.358", "")] {
         sandbox.write_script("../bin/claude", &format!("#!/bin/sh\necho '{version} (Claude Code)'\n"));
         assert_eq!(diagnosis(&sandbox), expected);

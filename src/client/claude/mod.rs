@@ -4,6 +4,7 @@ pub mod answer;
 pub mod attachments;
 pub mod entry;
 pub mod event;
+pub mod fields;
 pub mod handler;
 pub mod keys;
 pub mod matcher;

@@ -19,6 +19,8 @@ pub const LOCAL_FILES: [&str; 2] = ["**/.claude/settings.local.json", "**/.claud
 pub const GUIDES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
 
 pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
+/// How the names of a plugin's variables start.
+pub const PLUGIN_VARIABLES: &str = "CLAUDE_PLUGIN_";
 pub const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
 pub const PLUGIN_DATA_VARIABLE: &str = "CLAUDE_PLUGIN_DATA";
 pub const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
@@ -52,4 +54,14 @@ pub fn fill_in(text: &str) -> String {
         ("<shell tool>", SHELL_TOOL),
     ];
     names.iter().fold(text.to_owned(), |text, (gap, name)| text.replace(gap, name))
+}
+
+/// Beside the user's folder, or in it where a variable has moved that. It holds the client's state, and no hooks.
+pub const STATE_FILE: &str = ".claude.json";
+
+/// Whether a line of a script has the client answer a prompt.
+pub fn starts_client(line: &str) -> bool {
+    let words = line.replace(['"', '\'', ',', '[', '(', ';', '|', '`'], " ");
+    let mut words = words.split_whitespace().skip_while(|word| *word != "claude");
+    !line.starts_with("echo ") && words.any(|word| word == "-p" || word == "--print")
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::event;
+use super::{event, fields};
 use crate::sys::json::type_name;
 
 #[derive(Default, Debug, Serialize)]
@@ -29,9 +29,9 @@ pub struct Reply {
     /// Other output stands around a JSON answer, so that the client sees none.
     #[serde(skip)]
     pub has_buried_json: bool,
-    /// `additionalContext` stands outside `hookSpecificOutput`, where the client ignores it.
+    /// It stands outside `hookSpecificOutput`, where the client ignores it.
     #[serde(skip)]
-    pub has_misplaced_context: bool,
+    pub misplaced_field: Option<&'static str>,
 }
 
 /// What the client does in the end. Of several hooks' decisions, the greatest counts.
@@ -85,11 +85,14 @@ impl Reply {
         };
         answer.has_buried_json = has_buried_json;
         match code {
+            Some(2) if event == event::PERMISSION_REQUEST && answer.block.is_none() => {
+                answer.failure = Some("exited with 2, which does not deny a permission request".to_owned());
+            }
             Some(2) => (answer.failure, answer.block) = (None, answer.block.or_else(|| Some(stderr.to_owned()))),
             Some(0) => answer.complaint = stderr.lines().last().map(str::to_owned),
             _ if parsed.is_some() && answer.failure.is_none() && answer.block.is_some() => {}
             Some(code) => {
-                answer.failure = Some(format!("exited with {code}: {}", stderr.lines().last().unwrap_or("no message")))
+                answer.failure = Some(format!("exited with {code}: {}", cause_in(stderr).unwrap_or("no message")))
             }
             None => answer.failure = Some("was killed by a signal".to_owned()),
         }
@@ -123,7 +126,7 @@ impl Reply {
             notice: text(&json["systemMessage"]).or(reason.filter(|_| permission.as_deref() == Some("ask"))),
             permission: permission.filter(|_| !blocks),
             context: text(&specific["additionalContext"]),
-            has_misplaced_context: json.get("additionalContext").is_some(),
+            misplaced_field: fields::WRAPPED.into_iter().find(|field| json.get(field).is_some()),
             updated_input: specific.get("updatedInput").cloned(),
             updated_output: specific.get("updatedToolOutput").cloned(),
             ..Reply::default()
@@ -135,4 +138,11 @@ fn is_json_answer(line: &str) -> bool {
     ["\"decision\"", "\"hookSpecificOutput\"", "\"continue\""]
         .iter()
         .any(|key| line.trim_start().trim_start_matches('{').trim_start().starts_with(key))
+}
+
+/// Node ends a crash with its stack and its version; most others with the error.
+fn cause_in(stderr: &str) -> Option<&str> {
+    let is_error =
+        |line: &&str| line.split_once(':').is_some_and(|(start, _)| start.contains("Error") && !line.starts_with(' '));
+    stderr.lines().rfind(is_error).or(stderr.lines().last())
 }

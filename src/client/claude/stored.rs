@@ -19,9 +19,11 @@ const FOLDERS: [(&str, bool); 6] = [
     ("shell-snapshots", false),
 ];
 
-/// Their random values are the client's own.
-const OWN_FIELDS: &str = "signature uuid parentUuid sessionId requestId id tool_use_id base64 contentHash";
+/// The frame of a row, which is the client's own.
+const OWN_FIELDS: &str =
+    "type role cwd project gitBranch signature uuid parentUuid sessionId requestId id tool_use_id base64";
 
+#[derive(PartialEq, Eq, Hash)]
 pub struct Stored {
     pub path: PathBuf,
     /// One JSON object a line.
@@ -99,6 +101,7 @@ fn visit(value: &mut Value, key: &str, on_text: &mut impl FnMut(&mut String)) {
     match value {
         Value::String(text) if !crate::shell::is_listed(OWN_FIELDS, key) => on_text(text),
         Value::Array(items) => items.iter_mut().for_each(|item| visit(item, key, on_text)),
+        Value::Object(_) if key == "input" => visit_arguments(value, "", on_text),
         Value::Object(members) => match members.get("type").and_then(Value::as_str) {
             Some("base64" | "redacted_thinking") => {}
             // Its signature would no longer fit.
@@ -111,6 +114,21 @@ fn visit(value: &mut Value, key: &str, on_text: &mut impl FnMut(&mut String)) {
             }
             _ => members.iter_mut().for_each(|(key, value)| visit(value, key, on_text)),
         },
+        _ => {}
+    }
+}
+
+/// In a tool call, the name of an argument may be all that gives its value away.
+fn visit_arguments(value: &mut Value, key: &str, on_text: &mut impl FnMut(&mut String)) {
+    match value {
+        Value::String(text) if text.contains(' ') || key.contains(": ") => on_text(text),
+        Value::String(text) => {
+            let mut labelled = format!("{key}: {text}");
+            on_text(&mut labelled);
+            *text = labelled.split_once(": ").filter(|(label, _)| *label == key).map_or(&**text, |it| it.1).to_owned();
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| visit_arguments(item, key, on_text)),
+        Value::Object(members) => members.iter_mut().for_each(|(key, value)| visit_arguments(value, key, on_text)),
         _ => {}
     }
 }

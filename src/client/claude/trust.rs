@@ -1,6 +1,6 @@
 //! Whether the user has told the client to trust a folder. Until then it runs no hook there.
 
-use super::names::CONFIG_VARIABLE;
+use super::names::{CONFIG_VARIABLE, STATE_FILE};
 use super::places::Places;
 use crate::store::Document;
 use crate::sys::git::Repository;
@@ -9,7 +9,7 @@ use crate::sys::{files, folders, paths};
 /// Trust in a folder covers those below it, up to where another repository begins.
 pub fn is_trusted(places: &Places) -> bool {
     let folder = if folders::from_variable(CONFIG_VARIABLE).is_some() { &places.config } else { &places.home };
-    let state = Document::parse(&files::read(&folder.join(".claude.json"), files::INPUT_LIMIT).unwrap_or_default());
+    let state = Document::parse(&files::read(&folder.join(STATE_FILE), files::INPUT_LIMIT).unwrap_or_default());
     let repository = Repository::around(&places.project);
     let is_inside = |folder: &&std::path::Path| repository.as_ref().is_none_or(|it| folder.starts_with(&it.root));
     let mut folders =

@@ -1,5 +1,6 @@
 //! One file a check, with its explanation and its fix.
 
+mod absent_field;
 mod always_blocks;
 mod bashism;
 mod broken_install;
@@ -9,11 +10,13 @@ pub mod dead_matcher;
 pub mod disarmed_guard;
 mod duplicate_hook;
 mod duplicate_key;
+mod endless_hook;
 mod exit_1;
 mod exposed_text;
 mod flat_handler;
 mod fragile_path;
 mod hooks_off;
+mod ignored_answer;
 mod ineffective_field;
 mod invalid_field;
 mod invalid_json;
@@ -24,6 +27,7 @@ mod misplaced_hooks;
 mod missing_file;
 mod missing_interpreter;
 mod missing_program;
+mod module_clash;
 mod not_executable;
 mod old_client;
 mod outdated_install;
@@ -34,6 +38,8 @@ mod unknown_event;
 mod unknown_field;
 mod unquoted_path;
 mod unread_file;
+mod unregistered_script;
+mod unseen_output;
 mod unset_variable;
 mod wrong_structure;
 
@@ -67,7 +73,12 @@ pub const OF_HOOKS: &[Check] = &[
     relative_path::CHECK,
     fragile_path::CHECK,
     unset_variable::CHECK,
+    module_clash::CHECK,
+    absent_field::CHECK,
     exit_1::CHECK,
+    ignored_answer::CHECK,
+    unseen_output::CHECK,
+    endless_hook::CHECK,
     logs_prompts::CHECK,
     long_timeout::CHECK,
     slow_launcher::CHECK,
@@ -76,6 +87,7 @@ pub const OF_HOOKS: &[Check] = &[
 pub const OF_THE_WHOLE: &[Check] = &[
     duplicate_hook::CHECK,
     unread_file::CHECK,
+    unregistered_script::CHECK,
     hooks_off::CHECK,
     disarmed_guard::CHECK,
     bypassed_guard::CHECK,

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::client::handler;
-use crate::client::names::{CONFIG_VARIABLE, FOLDER};
+use crate::client::names::{CONFIG_VARIABLE, FOLDER, STATE_FILE};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place};
@@ -33,6 +33,8 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         candidates
             .extend(["settings.json", "settings.local.json"].map(|name| (folder.join(FOLDER).join(name), advice())));
     }
+    candidates
+        .extend([&places.home, &places.config].map(|it| (it.join(STATE_FILE), "move them to settings.json".into())));
     for name in ["hooks.json", "hooks/hooks.json", "setting.json", "settings.jsonc", "config.json"] {
         candidates
             .extend([&here, &places.config].map(|folder| (folder.join(name), "move them to settings.json".into())));

@@ -1,0 +1,41 @@
+use crate::client::fields::{EVENT_NAME, WRAPPED, WRAPPER};
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
+use crate::doctor::script::{Code, has_any, has_word};
+
+pub const CHECK: Check = Check {
+    name: "ignored-answer",
+    about: "A hook answers in a shape that the client ignores, so its decision or its context has no effect.",
+    bad: r#"{"permissionDecision": "deny"}"#,
+    good: r#"{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}"#,
+    find,
+};
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let findings = exam.code().filter_map(|(hook, code)| {
+        let (line, problem) = mistake(&code)?;
+        let advice = format!(r#"answer with {{"{WRAPPER}": {{"{EVENT_NAME}": "{}", ...}}}}"#, hook.handler.event);
+        Some(Finding::warning(code.place(hook, line), problem).so("the client ignores that answer").advise(advice))
+    });
+    findings.collect()
+}
+
+fn mistake(code: &Code) -> Option<(usize, String)> {
+    let line_of = |word: &str| code.lines().find(|(_, line)| has_word(line, word)).map(|(number, _)| number);
+    let has_wrong_decision = |line: &str| {
+        let bare = line.replace([' ', '\\', '"', '\''], "");
+        has_any(&bare, &["{decision:deny", "{decision:ask"])
+    };
+    match line_of(WRAPPER) {
+        _ if code.has_helpers() => None,
+        Some(line) => line_of(EVENT_NAME).is_none().then(|| (line, format!("`{WRAPPER}` lacks `{EVENT_NAME}`"))),
+        None => WRAPPED
+            .iter()
+            .find_map(|field| Some((line_of(field)?, format!("`{field}` stands outside `{WRAPPER}`"))))
+            .or_else(|| {
+                let (line, _) = code.lines().find(|(_, line)| has_wrong_decision(line))?;
+                Some((line, "`decision` can only be \"block\" or \"approve\"".to_owned()))
+            }),
+    }
+}
