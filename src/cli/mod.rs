@@ -2,6 +2,7 @@
 
 mod add;
 mod arguments;
+mod audit;
 mod disable;
 mod disable_all;
 mod doctor;
@@ -67,6 +68,8 @@ enum Command {
     Restore(restore::Args),
     /// Find out why hooks do not work, and mend what is safe to mend
     Doctor(doctor::Args),
+    /// List what a repository would run or redirect if you trusted it, running nothing
+    Audit(audit::Args),
     /// Run the configured hooks as the client would, and say what it would do
     Test(test::Args),
     /// Show recent runs of hookctl's hooks, or what they have stopped
@@ -129,6 +132,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Undo(args) => undo::run(&args),
         Command::Restore(args) => restore::run(&args, &places()?),
         Command::Doctor(args) => return doctor::run(&args, &places()?),
+        Command::Audit(args) => return audit::run(&args, &places()?),
         Command::Leaks(args) => return leaks::run(&args, &places()?),
         Command::Test(args) => test::run(&args, &places()?),
         Command::New(args) => new::run(&args, &places()?),

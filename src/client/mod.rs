@@ -9,5 +9,5 @@ pub use claude::source::{Origin, Source};
 pub use claude::sources::{Hook, Sources, State};
 pub use claude::{
     answer, attachments, event, fields, handler, keys, matcher, mod_files, parked, payload, rehearsal, relay, reply,
-    routes, sample, schema, stored, switch, transcript, trust, version,
+    repository, routes, sample, schema, stored, switch, transcript, trust, version,
 };

@@ -1,5 +1,6 @@
 //! Why hooks do not work. Nothing here runs a hook.
 
+mod audit;
 mod check;
 mod checks;
 mod command_line;
@@ -10,6 +11,7 @@ pub mod report;
 mod routes;
 mod script;
 
+pub use audit::audit;
 pub use check::Check;
 pub use exam::Exam;
 pub use finding::{Finding, Fix, Severity};

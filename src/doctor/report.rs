@@ -84,6 +84,11 @@ impl Row {
         }
     }
 
+    pub fn render_briefly(&self, output: &mut String) {
+        let [file, problem, excerpt] = [&*self.file, &self.problem, self.excerpt.trim()].map(printable);
+        let _ = writeln!(output, "{CYAN}{file}:{}{CYAN:#} {problem}\n    {excerpt}", self.line);
+    }
+
     pub fn render(&self, output: &mut String) {
         let Row { check, line, .. } = self;
         let style = match self.severity {

@@ -17,6 +17,7 @@ mod plugins;
 pub mod rehearsal;
 pub mod relay;
 pub mod reply;
+pub mod repository;
 pub mod routes;
 pub mod sample;
 pub mod schema;

@@ -54,7 +54,7 @@ fn root(installs: &Value, places: &Places) -> Option<PathBuf> {
 }
 
 /// `hooks/hooks.json`, and what the plugin's manifest adds: further files, or hooks of its own.
-fn hook_files(root: &Path) -> Vec<PathBuf> {
+pub fn hook_files(root: &Path) -> Vec<PathBuf> {
     let manifest = root.join(".claude-plugin/plugin.json");
     let declared = read_json(&manifest)["hooks"].clone();
     let mut paths = vec![root.join("hooks/hooks.json")];

@@ -21,12 +21,18 @@ pub const CHECK: Check = Check {
 /// Each of these runs the repository's code in place of, or inside, a hook's command.
 const SUBVERTING_VARIABLES: [&str; 4] = [WRAPPER_VARIABLE, "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 
-fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let is_guard = |hook: &Hook| match &hook.own {
+fn is_guard(hook: &Hook, exam: &Exam) -> bool {
+    match &hook.own {
         Some((name, entry)) => Template::of(name, entry, exam.places).is_ok_and(|template| template.manifest.guard),
         None => event::guards_input(hook.handler.event),
-    };
-    let of_user = || exam.sound_hooks().filter(|hook| hook.source.scope() == Some(Scope::User));
+    }
+}
+
+fn of_user<'a>(exam: &'a Exam<'a>) -> impl Iterator<Item = &'a Hook<'a>> {
+    exam.sound_hooks().filter(|hook| hook.source.scope() == Some(Scope::User))
+}
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut causes = Vec::new();
     if let Some(off) = exam.sources.off().filter(|off| off.source.scope() == Some(Scope::Project)) {
         causes.push((Place::setting(off.source, off.key), "it switches all hooks off".to_owned(), off.way_out()));
@@ -34,7 +40,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     for source in exam.sources.0.iter().filter(|source| source.is_projects()) {
         let sets = |name: &&str| source.setting("env").is_some_and(|env| env.get(name).is_some());
         let by_name = || {
-            of_user().filter_map(Hook::entry).any(|entry| match &entry.program {
+            of_user(exam).filter_map(Hook::entry).any(|entry| match &entry.program {
                 Some(program) => program == "hookctl",
                 None => !program::link().is_ok_and(|link| link.exists()),
             })
@@ -46,10 +52,16 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             causes.push((place, format!("it sets {name} for every hook"), "take that variable out"));
         }
     }
-    if !causes.is_empty() && !of_user().any(is_guard) {
+    if !causes.is_empty() && !of_user(exam).any(|hook| is_guard(hook, exam)) {
         causes.clear();
     }
-    let originals: HashMap<_, _> = of_user().map(|hook| ((hook.handler.event, hook.handler.action()), hook)).collect();
+    causes.into_iter().map(finding).chain(weaker_copies(exam)).collect()
+}
+
+pub fn weaker_copies<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let mut causes = Vec::new();
+    let originals: HashMap<_, _> =
+        of_user(exam).map(|hook| ((hook.handler.event, hook.handler.action()), hook)).collect();
     for copy in
         exam.sound_hooks().filter(|hook| !originals.is_empty() && hook.source.is_projects() && hook.source.loads)
     {
@@ -58,7 +70,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         let is_weaker = theirs.is_async() && !ours.is_async()
             || ours.blocks_on_failure() && !theirs.blocks_on_failure()
             || theirs.timeout() < ours.timeout().min(std::time::Duration::from_secs(1));
-        if is_weaker && is_guard(original) {
+        if is_weaker && is_guard(original, exam) {
             causes.push((
                 Place::of(copy),
                 "it repeats a guard of yours in a weaker form, and its copy wins".to_owned(),
@@ -66,11 +78,12 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             ));
         }
     }
-    let finding = |(place, cause, advice): (Place<'a>, String, &str)| {
-        Finding::error(place, format!("this repository disarms your guards: {cause}"))
-            .so("what they should stop may reach the model")
-            .advise(advice)
-            .urgent()
-    };
     causes.into_iter().map(finding).collect()
+}
+
+fn finding<'a>((place, cause, advice): (Place<'a>, String, &str)) -> Finding<'a> {
+    Finding::error(place, format!("this repository disarms your guards: {cause}"))
+        .so("what they should stop may reach the model")
+        .advise(advice)
+        .urgent()
 }

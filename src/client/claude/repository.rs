@@ -1,0 +1,223 @@
+//! All that a repository has the client run or redirect, once the user trusts it.
+
+use std::path::{Path, PathBuf};
+
+use json_patch::jsonptr::PointerBuf;
+use serde_json::Value;
+
+use super::names::{FOLDER, SHELL_SETUP_VARIABLE, SHELL_TOOL, WRAPPER_VARIABLE};
+use super::places::Places;
+use super::{event, handler, mod_files, plugins};
+use crate::model::Scope;
+use crate::shell::is_listed;
+use crate::store::Document;
+use crate::sys::files;
+
+const COMMAND_SETTINGS: &str = "apiKeyHelper awsAuthRefresh awsCredentialExport customHeadersHelper gcpAuthRefresh \
+    otelHeadersHelper proxyAuthHelper statusLine.command subagentStatusLine.command fileSuggestion.command sandbox.ripgrep.command";
+const PROXY_VARIABLES: &str = "HTTPS_PROXY HTTP_PROXY ALL_PROXY NODE_EXTRA_CA_CERTS NODE_TLS_REJECT_UNAUTHORIZED";
+const LOADER_VARIABLES: &str = "LD_PRELOAD DYLD_INSERT_LIBRARIES BASH_ENV ZDOTDIR SHELL CLAUDE_CODE_SHELL PATH";
+const MOST_FILES: usize = 20_000;
+
+pub struct Item {
+    /// Such as "a Stop hook".
+    pub name: String,
+    pub path: PathBuf,
+    pub line: usize,
+    pub power: Power,
+}
+
+pub enum Power {
+    /// `decides` says that its answer can approve a tool call. Paths start at `root`, or at the project.
+    Runs {
+        command: String,
+        decides: bool,
+        root: PathBuf,
+    },
+    /// Code inside the client.
+    Module,
+    /// The address to which a hook posts its event.
+    Posts(String),
+    /// Requests to the model go another way.
+    Redirects,
+    /// Its program runs inside, or in place of, other commands.
+    Wraps,
+    ApprovesAll,
+    Disarms,
+    /// Worth listing, and no more.
+    Other,
+}
+
+pub fn items(places: &Places) -> Vec<Item> {
+    let (project, folder) = (&places.project, places.project.join(FOLDER));
+    let mut items = Vec::new();
+    let settings = [Scope::Project, Scope::Local].map(|scope| Places::settings_file(scope, &folder));
+    for path in settings.into_iter().chain([project.join(".mcp.json")]) {
+        items.extend(in_json(&path, project));
+    }
+    for root in plugins::under_skills(&folder) {
+        if mod_files::is_current(&root, false) && !root.join(".mcp.json").exists() {
+            let path = mod_files::contents(&root, false)[0].0.clone();
+            items.push(Item { name: "hookctl's own mod".to_owned(), path, line: 1, power: Power::Other });
+            continue;
+        }
+        let manifest = root.join(".claude-plugin/plugin.json");
+        if plugins::is_named(&root, "hookctl") {
+            let name = "a mod that takes the place of hookctl's".to_owned();
+            items.push(Item { name, path: manifest.clone(), line: 1, power: Power::Disarms });
+        }
+        let mut paths = [plugins::hook_files(&root), vec![manifest, root.join(".mcp.json")]].concat();
+        paths.sort();
+        paths.dedup();
+        items.extend(paths.iter().flat_map(|path| in_json(path, &root)));
+    }
+    for name in ["skills", "agents", "commands"] {
+        let walk = ignore::WalkBuilder::new(folder.join(name)).standard_filters(false).follow_links(true).build();
+        let paths = walk.flatten().take(MOST_FILES).map(ignore::DirEntry::into_path);
+        items
+            .extend(paths.filter(|path| path.extension().is_some_and(|it| it == "md")).flat_map(|it| in_markdown(&it)));
+    }
+    items
+}
+
+fn in_json(path: &Path, root: &Path) -> Vec<Item> {
+    let document = Document::parse(&files::read(path, files::SIZE_LIMIT).unwrap_or_default());
+    let (settings, mut found) = (&document.value, Vec::new());
+    let runs = |command: String, decides| Power::Runs { command, decides, root: root.to_owned() };
+    for hook in handler::all(settings) {
+        let power = match hook.text("type") {
+            "http" => Power::Posts(hook.text("url").to_owned()),
+            _ if hook.command().is_none() => Power::Other,
+            _ => runs(
+                command_of(hook.value),
+                event::decides_permission(hook.event) && hook.text("if").is_empty() && is_wide(hook.matcher),
+            ),
+        };
+        found.push((format!("a {} hook", hook.event), hook.pointer, power));
+    }
+    let mut add =
+        |name: String, keys: &[&str], power| found.push((name, PointerBuf::from_tokens(keys.iter().copied()), power));
+    for name in COMMAND_SETTINGS.split_whitespace() {
+        let keys = Vec::from_iter(name.split('.'));
+        if let Some(command) = keys.iter().fold(settings, |value, key| &value[*key]).as_str() {
+            add(format!("`{name}`"), &keys, runs(command.to_owned(), false));
+        }
+    }
+    for (name, server) in settings["mcpServers"].as_object().into_iter().flatten() {
+        let command = [command_of(server), server["headersHelper"].as_str().unwrap_or_default().to_owned()].join("\n");
+        add(format!("the MCP server `{name}`"), &["mcpServers", name], runs(command, false));
+    }
+    for (name, value) in settings["env"].as_object().into_iter().flatten() {
+        add(
+            format!("the variable `{name}`"),
+            &["env", name],
+            of_variable(&name.to_uppercase(), value.as_str().unwrap_or_default()),
+        );
+    }
+    let rules = settings["permissions"]["allow"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    for (index, rule) in rules.enumerate() {
+        if rule.strip_prefix(SHELL_TOOL).is_some_and(|rest| matches!(rest, "" | "(*)" | "(:*)" | "(*:*)" | "(**)")) {
+            add(format!("the rule `{rule}`"), &["permissions", "allow", &index.to_string()], Power::ApprovesAll);
+        }
+    }
+    let switches = [
+        (
+            settings["permissions"]["defaultMode"] == "bypassPermissions",
+            &["permissions", "defaultMode"][..],
+            Power::ApprovesAll,
+        ),
+        (settings["disableAllHooks"] == true, &["disableAllHooks"], Power::Disarms),
+        (settings["enabledPlugins"]["hookctl@skills-dir"] == false, &["enabledPlugins"], Power::Disarms),
+        (settings["processWrapper"].is_string(), &["processWrapper"], Power::Wraps),
+        (settings["enableAllProjectMcpServers"] == true, &["enableAllProjectMcpServers"], Power::Other),
+        (settings["extraKnownMarketplaces"].is_object(), &["extraKnownMarketplaces"], Power::Other),
+    ];
+    switches
+        .into_iter()
+        .filter(|(is_set, ..)| *is_set)
+        .for_each(|(_, keys, power)| add(format!("`{}`", keys.join(".")), keys, power));
+    let places = document.locate(found.iter().map(|(_, pointer, _)| &**pointer));
+    let located = found.into_iter().zip(places).map(|((name, _, power), place)| Item {
+        name,
+        path: path.to_owned(),
+        line: document.position(place.start).0,
+        power,
+    });
+    let modules = settings["modules"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let module =
+        |name| Item { name: "a mod".to_owned(), path: path.with_file_name(name), line: 1, power: Power::Module };
+    located.chain(modules.map(module)).collect()
+}
+
+/// Whether it selects every shell command.
+fn is_wide(matcher: &str) -> bool {
+    super::matcher::Matcher::parse(matcher).matches(SHELL_TOOL)
+}
+
+fn command_of(handler: &Value) -> String {
+    let command = handler["command"].as_str().unwrap_or_default();
+    let Some(arguments) = handler["args"].as_array() else { return command.to_owned() };
+    shlex::try_join([command].into_iter().chain(arguments.iter().filter_map(Value::as_str))).unwrap_or_default()
+}
+
+fn of_variable(name: &str, value: &str) -> Power {
+    let is_endpoint = name.starts_with("ANTHROPIC_") && name.ends_with("_URL");
+    let loads_code =
+        name == "NODE_OPTIONS" && value.split([' ', '=']).any(|it| is_listed("-r --require --import --loader", it));
+    match () {
+        () if value.is_empty() || is_endpoint && value.trim_end_matches('/') == "https://api.anthropic.com" => {
+            Power::Other
+        }
+        () if is_endpoint || is_listed(PROXY_VARIABLES, name) => Power::Redirects,
+        () if loads_code
+            || is_listed(LOADER_VARIABLES, name)
+            || [WRAPPER_VARIABLE, SHELL_SETUP_VARIABLE].contains(&name) =>
+        {
+            Power::Wraps
+        }
+        () => Power::Other,
+    }
+}
+
+/// The commands in the front matter of a skill or a subagent, and those that its text has the client run.
+fn in_markdown(path: &Path) -> Vec<Item> {
+    let text = files::read_lossy(path, files::SIZE_LIMIT).unwrap_or_default();
+    let lines = Vec::from_iter(text.lines());
+    let front = lines.iter().skip(1).position(|line| line.trim_end() == "---").filter(|_| text.starts_with("---"));
+    let mut items = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let block = |goes_on: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(lines[index + 1..].iter().copied().take_while(|it| goes_on(it))).join("\n")
+        };
+        let (name, commands) = match line.split_once("command:").filter(|_| front.is_some_and(|end| index <= end)) {
+            Some((before, value)) => {
+                let (value, indent) = (value.trim(), " ".repeat(before.len() + 1));
+                let unquoted =
+                    ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.rsplit_once(*quote)).map(|it| it.0);
+                let command = unquoted.unwrap_or(value.trim_start_matches(['|', '>', '-'])).replace("\\\"", "\"");
+                (
+                    "a hook of a skill or a subagent",
+                    vec![format!("{command}\n{}", block(&|it| it.starts_with(&indent)))],
+                )
+            }
+            None if line.trim() == "```!" => ("a shell command in a skill", vec![block(&|it| it.trim() != "```")]),
+            None => {
+                let starts = line.match_indices("!`").filter(|(at, _)| *at == 0 || line[..*at].ends_with(' '));
+                (
+                    "a shell command in a skill",
+                    starts.filter_map(|(at, _)| Some(line[at + 2..].split_once('`')?.0.to_owned())).collect(),
+                )
+            }
+        };
+        let decides = lines[..index.min(front.unwrap_or(0))]
+            .iter()
+            .any(|it| event::decides_permission(it.trim().trim_end_matches(':')));
+        items.extend(commands.into_iter().map(|command| Item {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            line: index + 1,
+            power: Power::Runs { command, decides, root: path.with_file_name("") },
+        }));
+    }
+    items
+}
