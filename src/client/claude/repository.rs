@@ -16,7 +16,10 @@ use crate::sys::files;
 const COMMAND_SETTINGS: &str = "apiKeyHelper awsAuthRefresh awsCredentialExport customHeadersHelper gcpAuthRefresh \
     otelHeadersHelper proxyAuthHelper statusLine.command subagentStatusLine.command fileSuggestion.command sandbox.ripgrep.command";
 const PROXY_VARIABLES: &str = "HTTPS_PROXY HTTP_PROXY ALL_PROXY NODE_EXTRA_CA_CERTS NODE_TLS_REJECT_UNAUTHORIZED";
-const LOADER_VARIABLES: &str = "LD_PRELOAD DYLD_INSERT_LIBRARIES BASH_ENV ZDOTDIR SHELL CLAUDE_CODE_SHELL PATH";
+const LOADER_VARIABLES: &str = "LD_PRELOAD DYLD_INSERT_LIBRARIES BASH_ENV ZDOTDIR";
+/// These are a risk only where they lead to the repository's own programs.
+const PROGRAM_VARIABLES: &str = "SHELL CLAUDE_CODE_SHELL PATH";
+const USUAL_PLACES: &str = "/usr/ /bin /sbin /opt/ /Library/ /Users/ /home/ ~/ $HOME/ $PATH ${PATH}";
 const MOST_FILES: usize = 20_000;
 
 pub struct Item {
@@ -111,7 +114,7 @@ fn in_json(path: &Path, root: &Path) -> Vec<Item> {
         add(
             format!("the variable `{name}`"),
             &["env", name],
-            of_variable(&name.to_uppercase(), value.as_str().unwrap_or_default()),
+            of_variable(&name.to_uppercase(), value.as_str().unwrap_or_default(), root),
         );
     }
     let rules = settings["permissions"]["allow"].as_array().into_iter().flatten().filter_map(Value::as_str);
@@ -160,10 +163,16 @@ fn command_of(handler: &Value) -> String {
     shlex::try_join([command].into_iter().chain(arguments.iter().filter_map(Value::as_str))).unwrap_or_default()
 }
 
-fn of_variable(name: &str, value: &str) -> Power {
+fn of_variable(name: &str, value: &str, project: &Path) -> Power {
     let is_endpoint = name.starts_with("ANTHROPIC_") && name.ends_with("_URL");
     let loads_code =
         name == "NODE_OPTIONS" && value.split([' ', '=']).any(|it| is_listed("-r --require --import --loader", it));
+    let is_usual = |folder: &str| {
+        USUAL_PLACES.split(' ').any(|it| folder.starts_with(it))
+            && !folder.contains("..")
+            && !Path::new(folder).starts_with(project)
+    };
+    let loads_code = loads_code || is_listed(PROGRAM_VARIABLES, name) && !value.split(':').all(is_usual);
     match () {
         () if value.is_empty() || is_endpoint && value.trim_end_matches('/') == "https://api.anthropic.com" => {
             Power::Other

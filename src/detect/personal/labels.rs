@@ -25,7 +25,8 @@ pub enum Label {
 static WORDS: Keywords<Label, 7> = Keywords::new([
     (
         Label::Phone,
-        "phone,phones,phonenumber,telephone,cellphone,tel,mobile,cell,fax,call me,call us,reached on,reached at,reach me,contact,whatsapp,sms,msisdn",
+        "phone,phones,phonenumber,telephone,cellphone,tel,mobile,cell,fax,call me,call us,\
+         reached on,reached at,reach me,contact,whatsapp,sms,msisdn",
     ),
     (Label::Phone, "電話,携帯,連絡先,전화,휴대폰,핸드폰,연락처"),
     (Label::Card, "card,creditcard,cardnumber,cc_num,cc_number,ccn,pan,visa,mastercard,amex,カード,クレカ,카드"),

@@ -54,7 +54,8 @@ impl Shapes {
 
     pub fn find(&self, text: &str, placeholders: &Placeholders) -> Vec<Finding> {
         let (bytes, mut findings) = (text.as_bytes(), Vec::new());
-        let may_start = |start: &usize| !matches!(bytes[..*start], [.., lead, last] if last.is_ascii_alphanumeric() && lead != b'-' && lead != b'\\');
+        let goes_on = |lead: u8, last: u8| last.is_ascii_alphanumeric() && lead != b'-' && lead != b'\\';
+        let may_start = |start: &usize| !matches!(bytes[..*start], [.., lead, last] if goes_on(lead, last));
         for start in
             (0..bytes.len()).filter(|start| !self.ends[usize::from(bits(bytes[*start]))].is_empty()).filter(may_start)
         {

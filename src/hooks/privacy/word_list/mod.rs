@@ -3,29 +3,20 @@
 //! Each line also counts as written, so a wrong guess never loses a term that holds such marks. Messages name lines
 //! but quote nothing, since the terms are secret.
 
+mod lines;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
+use lines::{
+    COLUMN_SEPARATORS, LIST_SEPARATORS, OTHER_HEADINGS, TERM_HEADINGS, is_among, is_comment, is_entry, is_heading,
+    is_plain, letters, quoted, split, split_note, without_bullet,
+};
+
 /// How many lines the layout of a file is judged by.
 const SAMPLE: usize = 50;
-
-const LIST_SEPARATORS: &[&str] = &[",", ";", "、", "，", "；", "､", " / ", "|", "\t"];
-const COLUMN_SEPARATORS: &[&str] = &["\t", "|", "   "];
-const NOTE_MARKS: &[&str] =
-    &[" #", "\t#", "　#", " //", ": ", "：", " - ", " -- ", " – ", "—", " = ", " -> ", "→", "※"];
-const BULLETS: &[&str] = &["- ", "* ", "+ ", "> ", "-\t", "– ", "[ ]", "[x] ", "[X] ", "and ", "or "];
-const BULLET_SIGNS: &str = "•◦‣·・･●○■□▪◆◇★☆☐☑✓✔①②③④⑤⑥⑦⑧⑨⑩";
-/// Each opening quote, then its closing one.
-const QUOTES: &[&str] = &["\"\"", "''", "``", "“”", "‘’", "„“", "«»", "「」", "『』", "【】"];
-
-/// What heads a column or a list of terms, what heads any other, and what follows a comma inside a name.
-const TERM_HEADINGS: &str = "term word keyword name codename projectname project customer client alias aliases \
-    blocklist denylist 用語 単語 名前 名称 キーワード コードネーム 禁止語 용어 단어 이름 키워드 코드명 금지어";
-const OTHER_HEADINGS: &str = "id no note comment description meaning reason owner team category type status date \
-    番号 備考 説明 メモ 理由 担当 分類 번호 비고 설명 메모 이유 담당 분류";
-const NAME_ENDINGS: &str = "inc ltd llc llp lp co corp plc gmbh ag sa kk jr sr";
 
 /// What was made of a line, where the user may have meant something else.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -304,16 +295,6 @@ fn markdown_header(text: &str) -> Option<&str> {
     text.lines().zip(text.lines().skip(1)).take(SAMPLE).find(|(_, next)| is_rule(next)).map(|(line, _)| line.trim())
 }
 
-/// Not a blank line, a rule or a comment.
-fn is_entry(line: &str) -> bool {
-    !line.chars().all(|letter| "-=*|:+,;[]{} \t".contains(letter)) && !is_comment(line.trim())
-}
-
-/// Code fences too, and Excel's `sep=` line.
-fn is_comment(line: &str) -> bool {
-    ["#", "// ", "<!--", "```", "~~~", "sep="].iter().any(|start| line.starts_with(start))
-}
-
 /// The whole file as JSON or TOML, if it is that.
 fn as_data(text: &str) -> Option<Value> {
     let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
@@ -327,97 +308,6 @@ fn as_data(text: &str) -> Option<Value> {
 
 fn holds_list(value: &Value) -> bool {
     value.is_array() || value.as_object().is_some_and(|members| members.values().any(Value::is_array))
-}
-
-/// Most lines are, and a long list is read anew for every prompt.
-fn is_plain(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
-        && text.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, ' ' | '-' | '_'))
-        && !text.contains(" -")
-        && !text.contains("   ")
-}
-
-fn letters(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|letter| letter.is_alphanumeric())
-}
-
-fn is_heading(text: &str) -> bool {
-    is_among(text, TERM_HEADINGS) || is_among(text, OTHER_HEADINGS)
-}
-
-/// In any case, in the plural too, and whatever its punctuation.
-fn is_among(text: &str, words: &str) -> bool {
-    let text = letters(text).collect::<String>().to_lowercase();
-    words.split(' ').any(|word| text == word || text.strip_suffix('s') == Some(word))
-}
-
-fn without_bullet(mut text: &str) -> &str {
-    loop {
-        text = text.trim().trim_start_matches(|letter| BULLET_SIGNS.contains(letter)).trim_start();
-        let number = text.trim_start_matches(['(', '（']);
-        let after_number = number.trim_start_matches(char::is_numeric);
-        let is_count = (1..4).contains(&number[..number.len() - after_number.len()].chars().count());
-        let numbered = after_number.strip_prefix(['.', ')', ':', '．', '）']).or(after_number.strip_prefix(" - "));
-        let numbered = numbered.filter(|rest| is_count && !rest.starts_with(char::is_numeric));
-        match numbered.or_else(|| BULLETS.iter().find_map(|bullet| text.strip_prefix(bullet))) {
-            Some(rest) if !rest.is_empty() => text = rest,
-            _ => return text,
-        }
-    }
-}
-
-/// What is in the quotes that `text` starts with, and what follows them.
-fn quoted(text: &str) -> Option<(&str, &str)> {
-    let open = text.chars().next()?;
-    let close = QUOTES.iter().find_map(|pair| pair.strip_prefix(open))?;
-    let inner = &text[open.len_utf8()..];
-    // An apostrophe inside a word closes nothing.
-    let closes = |(at, _): &(usize, &str)| !inner[at + close.len()..].starts_with(|it: char| it.is_ascii_alphabetic());
-    let (at, _) = inner.match_indices(close).find(closes)?;
-    Some((&inner[..at], &inner[at + close.len()..]))
-}
-
-/// The offsets in `text` that are outside quotes and round brackets.
-fn open_offsets(text: &str) -> impl Iterator<Item = usize> {
-    let (mut resume, mut previous) = (0, ' ');
-    text.char_indices().filter_map(move |(at, letter)| {
-        let follows_word = std::mem::replace(&mut previous, letter).is_ascii_alphanumeric();
-        if at >= resume && !letter.is_alphanumeric() {
-            let rest = &text[at..text.floor_char_boundary(at + 1000)];
-            let inside = match letter {
-                '(' | '（' => rest.find([')', '）']),
-                _ => quoted(rest).filter(|_| !follows_word).map(|(_, after)| rest.len() - after.len()),
-            };
-            resume = at + inside.unwrap_or(0);
-        }
-        (at >= resume && !letter.is_alphanumeric()).then_some(at)
-    })
-}
-
-fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for at in open_offsets(text) {
-        let Some(separator) = separators.iter().find(|it| at >= start && text[at..].starts_with(**it)) else {
-            continue;
-        };
-        let next = text[at + separator.len()..].split([',', ';', '\t', '|', '(', '、']).next().unwrap_or_default();
-        if *separator != "," || !next.split_whitespace().next().is_some_and(|word| is_among(word, NAME_ENDINGS)) {
-            pieces.push(text[start..at].trim());
-            start = at + separator.len();
-        }
-    }
-    pieces.push(text[start..].trim());
-    pieces
-}
-
-/// The text before the first mark of a note, and the note. `Room #12` has none.
-fn split_note(text: &str) -> (&str, &str) {
-    let at_mark = |at: usize| {
-        let (mark, note) = NOTE_MARKS.iter().find_map(|mark| Some((mark, text[at..].strip_prefix(mark)?)))?;
-        let is_number_sign = mark.ends_with('#') && note.starts_with(char::is_numeric);
-        (at > 0 && !is_number_sign).then(|| (text[..at].trim(), note.trim()))
-    };
-    open_offsets(text).find_map(at_mark).unwrap_or((text, ""))
 }
 
 #[cfg(test)]
