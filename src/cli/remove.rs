@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::write::{self, Outcome};
-use crate::client::{Places, Sources};
+use crate::client::{Places, Sources, installed};
 use crate::model::Scope;
 use crate::ops::{remove, select};
 use crate::store::Plan;
@@ -48,6 +48,14 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         removed = select::describe(&chosen);
         Ok(plan)
     })?;
+    let mut wiped = if args.flags.dry_run { Vec::new() } else { installed::wiped(&Sources::read(places), places) };
+    wiped.retain(|(_, name, entry)| {
+        (args.all || args.targets.contains(name)) && args.scope.is_none_or(|it| it == entry.scope)
+    });
+    for (settings, name, _) in wiped {
+        installed::forget(&settings, &name);
+        ui::say(&format!("{name} was gone already, and doctor will no longer miss it."));
+    }
     match outcome {
         Outcome::Written => ui::say(&format!("Removed {removed}. `hookctl undo` takes this back.")),
         Outcome::Unchanged => ui::say("No change: there is no such hook installed here."),

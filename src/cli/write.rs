@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::client::installed;
 use crate::store::{Plan, commit};
 use crate::ui::{self, ask, diff};
 
@@ -58,6 +59,7 @@ pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Resul
             return Ok(Outcome::DryRun);
         }
         if commit::commit(&plan, &early_lock.map_or_else(|| commit::lock(PATIENCE), Ok)?)? {
+            installed::remember(&plan);
             return Ok(Outcome::Written);
         }
         ui::say("A file was edited in the meantime. This is the change on top of that edit:");

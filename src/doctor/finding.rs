@@ -69,6 +69,8 @@ pub enum Fix {
     Link,
     /// Gives the hook of this name and entry the entries that `add` would.
     Update(String, Entry),
+    /// The same for a hook that is gone from this settings file.
+    Reinstall(PathBuf, String, Entry),
     MakeExecutable(PathBuf),
     UnixLineEnds(PathBuf),
 }

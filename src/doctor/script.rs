@@ -117,3 +117,8 @@ pub fn has_word(text: &str, word: &str) -> bool {
 pub fn has_any(text: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| text.contains(part))
 }
+
+/// Without spaces and quotes, so that JSON reads alike in every language.
+pub fn bare(text: &str) -> String {
+    text.replace([' ', '\\', '"', '\''], "")
+}

@@ -9,9 +9,10 @@ use json_patch::jsonptr::Pointer;
 use super::install::write_entries;
 use super::mod_files;
 use super::options::anchored;
-use crate::client::{Entry, Places, Source, Sources};
+use crate::client::{Entry, Places, Sources};
 use crate::doctor::{Exam, Finding, Fix, all_checks};
 use crate::hooks::{Template, privacy};
+use crate::model::Scope;
 use crate::store::{Plan, edit};
 use crate::sys::paths::mode_of;
 use crate::sys::program::Program;
@@ -54,7 +55,12 @@ fn apply(findings: &[Finding], plan: &mut Plan, places: &Places) -> Result<bool>
                 Fix::Text(new) => text = Some(new.clone()),
                 Fix::Link => plan.program = Some(Program::find()?).filter(|program| !program.is_linked()),
                 Fix::Update(name, entry) => {
-                    findings[0].source().map_or(Ok(()), |source| update(plan, name, entry, source, places))?;
+                    let Some(source) = findings[0].source() else { continue };
+                    update(plan, name, entry, (source.scope().unwrap_or(entry.scope), &source.path), places)?;
+                    edited = true;
+                }
+                Fix::Reinstall(settings, name, entry) => {
+                    update(plan, name, entry, (entry.scope, settings), places)?;
                     edited = true;
                 }
                 // Whoever may read it may run it.
@@ -84,13 +90,19 @@ fn apply(findings: &[Finding], plan: &mut Plan, places: &Places) -> Result<bool>
 }
 
 /// Gives a hook the entries that `add` would.
-fn update(plan: &mut Plan, name: &str, entry: &Entry, source: &Source, places: &Places) -> Result<()> {
-    let (template, scope) = (Template::of(name, entry, places)?, source.scope().unwrap_or(entry.scope));
-    let setup = template.setup(scope, source.folder(), places)?;
+fn update(
+    plan: &mut Plan,
+    name: &str,
+    entry: &Entry,
+    (scope, settings): (Scope, &Path),
+    places: &Places,
+) -> Result<()> {
+    let (template, fail_open) = (Template::of(name, entry, places)?, entry.fails_open(name).then_some(true));
+    let setup = template.setup(scope, settings.parent().unwrap_or(settings), places)?;
     let is_absolute = |path: &&String| Path::new(path).is_absolute();
     let portable = entry.template.as_ref().filter(is_absolute).map(|path| anchored(path, &setup)).transpose()?;
     let entry = Entry { template: portable.or(entry.template.clone()), ..Entry::new(vec![name.to_owned()], scope) };
     plan.program = Some(Program::find()?).filter(|program| !program.is_linked());
-    write_entries(plan, &template, entry, None, &setup)?;
-    if privacy::is_guard(name) { mod_files::sync(plan, scope, &source.path).map(drop) } else { Ok(()) }
+    write_entries(plan, &template, entry, fail_open, &setup)?;
+    if privacy::is_guard(name) { mod_files::sync(plan, scope, settings).map(drop) } else { Ok(()) }
 }

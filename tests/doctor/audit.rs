@@ -80,7 +80,7 @@ fn scripts_skills_servers_and_mods() {
     for (path, text, expected) in cases {
         let sandbox = Sandbox::new();
         sandbox.write_json(PROJECT, &on("Stop", command("\"$CLAUDE_PROJECT_DIR\"/tools/outer.sh")));
-        sandbox.write_script("tools/outer.sh", "#!/bin/sh\npython3 \"$(dirname \"$0\")/inner.py\"\n");
+        sandbox.write_script("tools/outer.sh", "#!/bin/sh\npython3 \"$(dirname \"$0\")\"/inn*.py\n");
         sandbox.add("secret-guard --scope project");
         sandbox.hookctl("audit .").exits(0).says("tools/outer.sh").says("hookctl's own mod").says("no proof");
         sandbox.write(path, text);

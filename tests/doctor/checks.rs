@@ -189,6 +189,15 @@ fn hooks_that_run_and_achieve_nothing() {
         ("Stop", "a.sh", "jq -e .stop_hook_active || test -f ok || exit 2", ""),
         ("Stop", "a.sh", "claude -p 'sum up' > notes", "warning:endless-hook"),
         ("Stop", "a.js", "const os = require('os');", "error:module-clash"),
+        ("Stop", "a.sh", "[ -f once ] && exit 0\ntouch once\ntest -f ok || exit 2", ""),
+        ("Stop", "a.sh", "cat <<END\nclaude -p go\nEND", ""),
+        (before, "a.sh", "echo 'Mind the changelog'", "warning:unseen-output"),
+        (
+            before,
+            "a.cjs",
+            "const e = JSON.parse(fs.readFileSync(0));\nif (e.command) process.exit(2);",
+            "warning:absent-field",
+        ),
         ("Stop", "a.cjs", "const os = require('os');", ""),
     ];
     for (event, name, text, expected) in cases {

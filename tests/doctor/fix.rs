@@ -3,7 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::json;
 
 use crate::support::{Client, Sandbox};
-use crate::{PROJECT, PROMPT, command, diagnosis, on};
+use crate::{PROJECT, PROMPT, USER, command, diagnosis, on};
 
 #[test]
 fn after_a_fix_the_client_runs_the_hook_and_undo_takes_all_of_it_back() {
@@ -58,4 +58,23 @@ fn it_never_guesses() {
         assert_eq!(sandbox.read(PROJECT), settings);
         assert_ne!(diagnosis(&sandbox), "", "{settings}");
     }
+}
+
+#[test]
+fn wiped_hooks_come_back_and_removed_ones_do_not() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard command-guard pii-guard");
+    sandbox.hookctl("remove pii-guard --yes").exits(0);
+    sandbox.write(USER, r#"{"model": "opus"}"#);
+    sandbox.add("prompt-log");
+    sandbox.hookctl("doctor").says("secret-guard was installed here").says("command-guard was").lacks("pii-guard was");
+    sandbox.hookctl("remove command-guard --yes").says("gone already");
+    sandbox.hookctl("doctor --fix --yes").exits(0);
+    let settings = sandbox.read(USER);
+    assert!(
+        settings.contains("opus")
+            && settings.contains("run secret-guard --scope")
+            && !settings.contains("command-guard")
+    );
+    sandbox.hookctl("doctor").lacks("wiped-hook");
 }

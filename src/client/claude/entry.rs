@@ -16,7 +16,7 @@ use crate::model::{Scope, Verdict};
 use crate::shell;
 use crate::sys::program::{self, LINK_FOLDER};
 
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
     /// `None` for the usual way of finding hookctl. Entries of format 1 name the program.
     pub program: Option<String>,

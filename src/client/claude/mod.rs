@@ -6,6 +6,7 @@ pub mod entry;
 pub mod event;
 pub mod fields;
 pub mod handler;
+pub mod installed;
 pub mod keys;
 pub mod matcher;
 pub mod mod_files;

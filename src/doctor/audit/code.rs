@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{DOWNLOADS, Risk, SENDS_KEYS};
-use crate::doctor::script::has_any;
+use crate::doctor::script::{bare, has_any};
 use crate::shell::{self, Args, Command, Context, is_listed};
 
 const FETCHERS: &str = "curl wget iwr irm";
@@ -115,7 +115,6 @@ fn uses_network(command: &Command) -> bool {
 /// Whether it answers with an approval, and has no condition that could lead elsewhere.
 pub fn always_approves(code: &str) -> bool {
     let code = Vec::from_iter(code.lines().filter(|line| !line.trim_start().starts_with(['#', '/']))).join("\n");
-    let bare = code.replace([' ', '\\', '"', '\''], "");
-    has_any(&bare, &["permissionDecision:allow", "behavior:allow", "decision:approve"])
+    has_any(&bare(&code), &["permissionDecision:allow", "behavior:allow", "decision:approve"])
         && !has_any(&code.replace("if __name__", ""), &["if ", "if(", "case ", "&&", "||", " ? "])
 }

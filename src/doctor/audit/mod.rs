@@ -9,7 +9,7 @@ use super::checks::disarmed_guard;
 use super::exam::Exam;
 use super::finding::{Finding, Place, Severity};
 use crate::client::repository::{self, Item, Power};
-use crate::sys::{files, paths};
+use crate::sys::{files, paths, wildcard};
 
 /// How many scripts are followed from one command.
 const MOST_SCRIPTS: usize = 100;
@@ -101,7 +101,7 @@ fn scripts_behind(command: &str, roots: &[&PathBuf], project: &Path) -> Vec<(Pat
         let words = text.split(|it: char| it.is_whitespace() || "\"'`;&|(){}<>=,".contains(it));
         for name in words.map(after_variable).filter(|name| (3..200).contains(&name.len()) && name.contains(['/', '.']))
         {
-            for path in roots.iter().copied().chain([&beside]).map(|root| root.join(name)).filter(|it| it.is_file()) {
+            for path in roots.iter().copied().chain([&beside]).flat_map(|root| matches_of(&root.join(name))) {
                 let path = paths::real(&path);
                 let is_new = path.starts_with(&project) && seen.insert(path.clone());
                 let script = is_new.then(|| files::read_lossy(&path, files::SIZE_LIMIT)).flatten();
@@ -117,4 +117,13 @@ fn scripts_behind(command: &str, roots: &[&PathBuf], project: &Path) -> Vec<(Pat
 /// The rest of `$FOLDER/rest`.
 fn after_variable(word: &str) -> &str {
     word.strip_prefix('$').and_then(|rest| rest.split_once('/')).map_or(word, |(_, rest)| rest).trim_start_matches('/')
+}
+
+/// The files that `path` stands for, with a star in its last name.
+fn matches_of(path: &Path) -> Vec<PathBuf> {
+    let Some(glob) = path.file_name().and_then(|name| name.to_str()).filter(|name| name.contains('*')) else {
+        return Vec::from_iter(path.is_file().then(|| path.to_owned()));
+    };
+    let entries = path.with_file_name("").read_dir().into_iter().flatten().flatten();
+    entries.filter(|it| wildcard::glob_matches(glob, &it.file_name().to_string_lossy())).map(|it| it.path()).collect()
 }

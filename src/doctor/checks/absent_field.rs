@@ -20,8 +20,16 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 }
 
 fn wrong_name<'a>(hook: &Hook<'a>, code: &Code) -> Option<Finding<'a>> {
+    // In JavaScript, what holds the parsed event.
+    let parsed = code
+        .lines()
+        .find_map(|(_, line)| line.split_once("JSON.parse(")?.0.trim_end_matches([' ', '=']).rsplit(' ').next());
     let reads = |line: &str, name: &str| {
-        line.contains("jq ") && ["'", "\"", " "].iter().any(|before| has_path(line, &format!("{before}.{name}")))
+        let unpacks = |event: &str| {
+            line.contains(&format!("}} = {event}")) && has_word(line.split('}').next().unwrap_or(line), name)
+        };
+        parsed.is_some_and(|event| has_path(line, &format!("{event}.{name}")) || unpacks(event))
+            || line.contains("jq ") && ["'", "\"", " "].iter().any(|before| has_path(line, &format!("{before}.{name}")))
             || has_any(
                 line,
                 &[

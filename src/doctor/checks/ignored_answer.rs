@@ -2,7 +2,7 @@ use crate::client::fields::{EVENT_NAME, WRAPPED, WRAPPER};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
-use crate::doctor::script::{Code, has_any, has_word};
+use crate::doctor::script::{Code, bare, has_any, has_word};
 
 pub const CHECK: Check = Check {
     name: "ignored-answer",
@@ -23,11 +23,11 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 
 fn mistake(code: &Code) -> Option<(usize, String)> {
     let line_of = |word: &str| code.lines().find(|(_, line)| has_word(line, word)).map(|(number, _)| number);
-    let has_wrong_decision = |line: &str| {
-        let bare = line.replace([' ', '\\', '"', '\''], "");
-        has_any(&bare, &["{decision:deny", "{decision:ask"])
-    };
+    let has_wrong_decision = |line: &str| has_any(&bare(line), &["{decision:deny", "{decision:ask"]);
     match line_of(WRAPPER) {
+        _ if let Some((line, _)) = code.lines().find(|(_, line)| bare(line).contains("permissionDecision:block")) => {
+            Some((line, "`permissionDecision` says \"deny\" to block".to_owned()))
+        }
         _ if code.has_helpers() => None,
         Some(line) => line_of(EVENT_NAME).is_none().then(|| (line, format!("`{WRAPPER}` lacks `{EVENT_NAME}`"))),
         None => WRAPPED

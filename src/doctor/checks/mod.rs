@@ -41,6 +41,7 @@ mod unread_file;
 mod unregistered_script;
 mod unseen_output;
 mod unset_variable;
+mod wiped_hook;
 mod wrong_structure;
 
 use super::check::Check;
@@ -91,6 +92,7 @@ pub const OF_THE_WHOLE: &[Check] = &[
     hooks_off::CHECK,
     disarmed_guard::CHECK,
     bypassed_guard::CHECK,
+    wiped_hook::CHECK,
     broken_install::CHECK,
     outdated_install::CHECK,
     old_client::CHECK,

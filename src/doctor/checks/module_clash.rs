@@ -29,7 +29,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         };
         let code = Code::Script(file);
         let (line, _) = code.lines().find(|(_, line)| match is_module {
-            true => line.contains("= require(") && !code.text().contains("createRequire"),
+            true => line.replace(' ', "").contains("=require(") && !code.text().contains("createRequire"),
             false => line.starts_with("import ") && line.contains(" from "),
         })?;
         let (problem, ending) = if is_module {

@@ -32,7 +32,10 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         let severity = if named.is_empty() { Severity::Warning } else { Severity::Note };
         for file in others {
             let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-            if !named.iter().any(|other| other.text.contains(&*stem)) {
+            if !named
+                .iter()
+                .any(|other| other.text.contains(&*stem) || other.text.contains("*.") || other.text.contains("/*;"))
+            {
                 let finding = Finding::new(severity, Place::Line(file.path.clone(), 1), "no hook names this script");
                 findings.push(
                     finding.so("it never runs").advise("register it with `hookctl add --event EVENT --command ...`"),
