@@ -22,6 +22,9 @@ pub struct Args {
     /// Also run each prompt hook once with a harmless prompt, after asking
     #[arg(long)]
     probe: bool,
+    /// Try a made-up key in the installed client, against a stand-in on this machine; exit with 1 on a leak
+    #[arg(long, conflicts_with_all = ["fix", "probe", "dry_run"])]
+    prove: bool,
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
@@ -38,6 +41,9 @@ pub struct Args {
 pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
     if let Some(name) = &args.explain {
         return explain(name).map(|()| ExitCode::SUCCESS);
+    }
+    if args.prove {
+        return super::prove::run(args.flags, args.json, places);
     }
     if args.fix {
         match write::write(args.flags, || fix::plan(places))? {

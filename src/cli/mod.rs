@@ -12,6 +12,7 @@ mod leaks;
 mod list;
 mod log;
 mod new;
+mod prove;
 mod remove;
 mod restore;
 mod scan;

@@ -8,6 +8,7 @@ mod audit;
 mod checks;
 mod fix;
 mod own_templates;
+mod prove;
 mod rehearsal;
 mod whole;
 

@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use hookctl::client::stand_in::StandIn;
 use serde_json::{Value, json};
 
 use super::sandbox::Deadline;
-use super::stand_in::StandIn;
 use super::{Output, Sandbox};
 
 const VERSIONS: [&str; 3] = [hookctl::client::CLIENT_VERSION, "2.1.240", "2.1.138"];
@@ -93,7 +93,7 @@ impl<'a> Client<'a> {
         let program = install(version);
         #[cfg(target_os = "linux")]
         leave_the_network();
-        Some(Client { sandbox, program, stand_in: StandIn::start() })
+        Some(Client { sandbox, program, stand_in: StandIn::start().unwrap() })
     }
 
     pub fn prompt(&self, text: &str) -> Turn {
@@ -135,18 +135,17 @@ impl<'a> Client<'a> {
     }
 
     pub fn script(&self, tools: &[(&str, Value)]) {
-        self.stand_in.tape.lock().unwrap().script =
-            tools.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
+        self.stand_in.tape().script = tools.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
     }
 
     /// Whether a request since the last turn holds `text`.
     pub fn has_sent(&self, text: &str) -> bool {
-        self.stand_in.tape.lock().unwrap().requests.iter().any(|request| strings(request).contains(text))
+        self.stand_in.tape().requests.iter().any(|request| strings(request).contains(text))
     }
 
     /// Takes what was sent since the last turn.
     pub fn turn(&self, output: Output) -> Turn {
-        let requests = std::mem::take(&mut self.stand_in.tape.lock().unwrap().requests);
+        let requests = std::mem::take(&mut self.stand_in.tape().requests);
         Turn { sent: requests.iter().map(strings).collect(), requests, output, session: Value::Null }
     }
 

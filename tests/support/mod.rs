@@ -5,7 +5,6 @@
 mod client;
 mod mounts;
 mod sandbox;
-mod stand_in;
 mod terminal;
 
 pub use client::{Client, Turn, npm_program};

@@ -30,6 +30,7 @@ mod missing_program;
 mod module_clash;
 mod not_executable;
 mod old_client;
+mod open_guard;
 mod outdated_install;
 mod relative_path;
 mod shell_syntax;
@@ -92,6 +93,7 @@ pub const OF_THE_WHOLE: &[Check] = &[
     hooks_off::CHECK,
     disarmed_guard::CHECK,
     bypassed_guard::CHECK,
+    open_guard::CHECK,
     wiped_hook::CHECK,
     broken_install::CHECK,
     outdated_install::CHECK,

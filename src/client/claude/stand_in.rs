@@ -1,8 +1,9 @@
 //! A scripted model on loopback. What it records is what would have left the user's machine.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
@@ -16,23 +17,27 @@ pub struct Tape {
 
 pub struct StandIn {
     server: Arc<Server>,
-    pub tape: Arc<Mutex<Tape>>,
+    tape: Arc<Mutex<Tape>>,
 }
 
 impl StandIn {
-    pub fn start() -> StandIn {
-        let stand_in = StandIn { server: Arc::new(Server::http("127.0.0.1:0").unwrap()), tape: Arc::default() };
+    pub fn start() -> Result<StandIn> {
+        let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!("cannot listen on loopback: {error}"))?;
+        let stand_in = StandIn { server: Arc::new(server), tape: Arc::default() };
         let (server, tape) = (stand_in.server.clone(), stand_in.tape.clone());
         std::thread::spawn(move || {
             for mut request in server.incoming_requests() {
                 let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-                let (kind, answer) = tape.lock().unwrap().answer(request.url(), body);
-                let _ = request.respond(
-                    Response::from_string(answer).with_header(Header::from_bytes("Content-Type", kind).unwrap()),
-                );
+                let (kind, answer) = tape.lock().unwrap_or_else(PoisonError::into_inner).answer(request.url(), body);
+                let header = Header::from_bytes("Content-Type", kind).expect("a type in ASCII");
+                let _ = request.respond(Response::from_string(answer).with_header(header));
             }
         });
-        stand_in
+        Ok(stand_in)
+    }
+
+    pub fn tape(&self) -> MutexGuard<'_, Tape> {
+        self.tape.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn url(&self) -> String {
@@ -77,7 +82,9 @@ impl Tape {
         ];
         (
             "text/event-stream",
-            events.map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())).concat(),
+            events
+                .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default()))
+                .concat(),
         )
     }
 }

@@ -1,0 +1,44 @@
+use crate::client::Places;
+use crate::client::names::SHELL_TOOL;
+use crate::doctor::check::Check;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, Place};
+use crate::hooks::privacy;
+use crate::shell::is_listed;
+use crate::sys::files;
+
+pub const CHECK: Check = Check {
+    name: "open-guard",
+    about: "A guard's options let everything through, so it runs and stops nothing.",
+    bad: r#"secret-guard.toml: allow = [".*"]"#,
+    good: r#"secret-guard.toml: allow = ["^sk_test_"]"#,
+    find,
+};
+
+fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    let findings = exam.installations().filter_map(|(hook, name, entry)| {
+        let path = Places::options_file(entry.scope, hook.source.folder(), name);
+        let text = files::read_text(&path).ok()?;
+        let options: toml::Table = files::from_toml(&text).ok()?;
+        let key = ["allow", "allow_paths"].into_iter().find(|key| {
+            let items = options.get(*key).map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+            items.into_iter().flatten().filter_map(toml::Value::as_str).any(|item| takes_all(name, key, item))
+        })?;
+        let line = text.lines().position(|line| line.split([' ', '=']).next() == Some(key)).unwrap_or(0) + 1;
+        let finding = Finding::warning(Place::Line(path, line), format!("`{key}` of {name} matches everything"));
+        Some(finding.so("all of that passes").advise("name only what should pass").urgent())
+    });
+    findings.collect()
+}
+
+fn takes_all(guard: &str, key: &str, item: &str) -> bool {
+    let matches_any_text = || {
+        regex::Regex::new(item)
+            .is_ok_and(|it| ["Qx7mzKw2Lp9vRt4sNb8c", "k@v.jp 90315"].iter().all(|text| it.is_match(text)))
+    };
+    match key {
+        "allow_paths" => is_listed("* ** **/* / /** . ./ ./**", item),
+        _ if privacy::is_guard(guard) => matches_any_text(),
+        _ => is_listed("* ** ... .* .+ ^.* ^.*$ ^.+", item) || item.strip_prefix(SHELL_TOOL) == Some("(*)"),
+    }
+}
