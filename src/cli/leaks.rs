@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{scan, write};
 use crate::client::Places;
 use crate::client::stored::{self, Stored};
-use crate::detect::{self, Detector, MASK};
+use crate::detect::{self, Detector, MASK, Values};
 use crate::ops::leaks::{self, Leak, Leaks};
 use crate::sys::parallel;
 use crate::ui::{self, Progress, table};
@@ -62,7 +62,11 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
     } else {
         print(&found, files.len());
     }
-    has_failed |= if args.scrub { !scrub(&found, args.flags, places)? } else { !found.by_value.is_empty() };
+    has_failed |= if args.scrub {
+        !scrub(&found, &leaks::searcher(&values), args.flags, places)?
+    } else {
+        !found.by_value.is_empty()
+    };
     Ok(ExitCode::from(u8::from(has_failed)))
 }
 
@@ -112,7 +116,7 @@ fn print(found: &Leaks, files: usize) {
 }
 
 /// Whether nothing failed.
-fn scrub(found: &Leaks, flags: write::Flags, places: &Places) -> Result<bool> {
+fn scrub(found: &Leaks, values: &Values, flags: write::Flags, places: &Places) -> Result<bool> {
     let files: IndexSet<&Stored> = found.by_value.values().flat_map(|leak| &leak.files).copied().collect();
     let is_open =
         |file: &Stored| stored::open_conversations(places).iter().any(|id| file.path.to_string_lossy().contains(id));
@@ -126,10 +130,10 @@ fn scrub(found: &Leaks, flags: write::Flags, places: &Places) -> Result<bool> {
     if chosen.is_empty() || !write::confirm(flags, &question)? {
         return Ok(true);
     }
-    let (detector, values, mut done) = (detector(places)?, leaks::searcher(&found.values()), 0);
+    let (detector, mut done) = (detector(places)?, 0);
     // One may have been opened while the question stood.
     for file in chosen.iter().filter(|file| !is_open(file)) {
-        match leaks::scrub(file, &detector, &values) {
+        match leaks::scrub(file, &detector, values) {
             Ok(()) => done += 1,
             Err(error) => ui::error(&format!("{} is unchanged: {error:#}", file.path.display())),
         }

@@ -81,14 +81,14 @@ pub fn run(args: &Args, places: Option<&Places>) -> Result<ExitCode> {
             return Ok(());
         }
         let (text, file) = (searchable(&bytes).1, path.to_string_lossy());
-        let mut counter = LineCounter::new(&text);
+        let (mut counter, shown_file) = (LineCounter::new(&text), ui::printable(&file));
         for finding in findings {
             let row = Row::of(&finding, &text, &file, counter.at(finding.range.start));
             if args.json {
                 output.extend(if count == 0 { "\n  " } else { ",\n  " }.bytes());
                 serde_json::to_writer(&mut output, &row)?;
             } else {
-                writeln!(output, "{}:{}: {} {}", ui::printable(&file), row.line, row.kind, row.fingerprint)?;
+                writeln!(output, "{shown_file}:{}: {} {}", row.line, row.kind, row.fingerprint)?;
             }
             count += 1;
             if output.len() > 64 * 1024 {

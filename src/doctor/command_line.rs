@@ -20,7 +20,7 @@ const SHELLS: &str = "sh bash dash zsh . source";
 /// Programs that take a script, by their names without a version.
 const INTERPRETERS: &str = "python node bun deno tsx ts-node ruby perl php pwsh powershell uv";
 
-const SCRIPT_ENDINGS: &str = "sh bash zsh py js mjs cjs ts mts rb pl php ps1";
+pub const SCRIPT_ENDINGS: &str = "sh bash zsh py js mjs cjs ts mts rb pl php ps1";
 
 pub struct CommandLine {
     pub is_exec_form: bool,

@@ -16,7 +16,10 @@ fn states(sandbox: &Sandbox) -> Vec<(String, bool)> {
 fn a_value_is_sent_once_a_response_follows_and_scrubbing_keeps_the_rest() {
     let sandbox = Sandbox::new();
     sandbox.hookctl("leaks").exits(0).says("Found 0 values");
-    let user = |text: String| json!({"type": "user", "cwd": "/srv/shop", "timestamp": "2026-05-01T10:00:00Z", "message": {"content": text}});
+    let user = |text: String| {
+        json!({"type": "user", "cwd": "/srv/shop",
+        "timestamp": "2026-05-01T10:00:00Z", "message": {"content": text}})
+    };
     let thought = json!({"type": "thinking", "thinking": "so Xk92mQ7vLp it is", "signature": "abc"});
     let rows = [
         user(format!("DB_PASSWORD=Xk92mQ7vLp\nkey {}", token(1))).to_string(),

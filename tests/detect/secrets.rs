@@ -367,7 +367,8 @@ fn ids_versions_templates_and_sealed_values_pass() {
         &["Cookie: session_id=§", "session_token: §", "csrf_secret: §", "the token:\n§ and more"],
     );
     let code = [
-        "\tacme.dev/auth-token v0.0.0-20260410103409-4f9c1ab07de3\n\tacme.dev/lib v1.2.4-0.20260410103409-4f9c1ab07de3\n\tacme.dev/b v1.0.0",
+        "\tacme.dev/auth-token v0.0.0-20260410103409-4f9c1ab07de3\n\
+         \tacme.dev/lib v1.2.4-0.20260410103409-4f9c1ab07de3\n\tacme.dev/b v1.0.0",
         "password: {{ .Values.db.password | b64enc }}",
         "  password: String?\n  newPassword: String!",
         "Each user has a name, a password, and a role in the group.\nFor example, ann2024x, who runs the shop",

@@ -9,7 +9,8 @@ fn repository() -> Sandbox {
     let sandbox = with_env_file();
     sandbox.git_init();
     sandbox.write("src/a.py", "a = 1\nb = 2\n");
-    sandbox.sh("git add src; git commit -qm a; git init -q --bare ../remote; git remote add origin ../remote; git push -q origin HEAD").exits(0);
+    sandbox.sh("git add src; git commit -qm a").exits(0);
+    sandbox.sh("git init -q --bare ../remote; git remote add origin ../remote; git push -q origin HEAD").exits(0);
     sandbox
 }
 

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{DOWNLOADS, Risk, SENDS_KEYS};
+use crate::doctor::command_line::SCRIPT_ENDINGS;
 use crate::doctor::script::{bare, has_any};
 use crate::shell::{self, Args, Command, Context, is_listed};
 
@@ -41,7 +42,7 @@ static SENDS: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn is_code(path: &Path, text: &str) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy();
-    text.starts_with("#!") || is_listed("sh bash zsh py js mjs cjs ts mts rb pl php ps1", &ending)
+    text.starts_with("#!") || is_listed(SCRIPT_ENDINGS, &ending)
 }
 
 pub fn is_local(address: &str) -> bool {

@@ -23,19 +23,19 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 
 fn mistake(code: &Code) -> Option<(usize, String)> {
     let line_of = |word: &str| code.lines().find(|(_, line)| has_word(line, word)).map(|(number, _)| number);
-    let has_wrong_decision = |line: &str| has_any(&bare(line), &["{decision:deny", "{decision:ask"]);
-    match line_of(WRAPPER) {
-        _ if let Some((line, _)) = code.lines().find(|(_, line)| bare(line).contains("permissionDecision:block")) => {
-            Some((line, "`permissionDecision` says \"deny\" to block".to_owned()))
-        }
-        _ if code.has_helpers() => None,
-        Some(line) => line_of(EVENT_NAME).is_none().then(|| (line, format!("`{WRAPPER}` lacks `{EVENT_NAME}`"))),
-        None => WRAPPED
-            .iter()
-            .find_map(|field| Some((line_of(field)?, format!("`{field}` stands outside `{WRAPPER}`"))))
-            .or_else(|| {
-                let (line, _) = code.lines().find(|(_, line)| has_wrong_decision(line))?;
-                Some((line, "`decision` can only be \"block\" or \"approve\"".to_owned()))
-            }),
+    let line_with = |json: &[&str]| code.lines().find(|(_, line)| has_any(&bare(line), json)).map(|(number, _)| number);
+    if let Some(line) = line_with(&["permissionDecision:block"]) {
+        return Some((line, "`permissionDecision` says \"deny\" to block".to_owned()));
     }
+    if code.has_helpers() {
+        return None;
+    }
+    if let Some(line) = line_of(WRAPPER) {
+        return line_of(EVENT_NAME).is_none().then(|| (line, format!("`{WRAPPER}` lacks `{EVENT_NAME}`")));
+    }
+    if let Some((line, field)) = WRAPPED.iter().find_map(|field| Some((line_of(field)?, field))) {
+        return Some((line, format!("`{field}` stands outside `{WRAPPER}`")));
+    }
+    let line = line_with(&["{decision:deny", "{decision:ask"])?;
+    Some((line, "`decision` can only be \"block\" or \"approve\"".to_owned()))
 }

@@ -25,7 +25,9 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         used.interpreter.as_deref().or(file.interpreter()).filter(|program| program.ends_with("node"))?;
         let is_module = match file.path.extension()?.to_str()? {
             "js" => type_of(&file.path)?,
-            ending => Some(ending == "mjs").filter(|it| *it || ending == "cjs")?,
+            "mjs" => true,
+            "cjs" => false,
+            _ => return None,
         };
         let code = Code::Script(file);
         let (line, _) = code.lines().find(|(_, line)| match is_module {
