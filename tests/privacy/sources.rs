@@ -200,6 +200,7 @@ fn the_cookie_of_an_app_on_this_machine_passes() {
     let header = "set-cookie: _shop_key=Zq7vb2Lm9Tz4Xk92mQ7vLpR5; path=/";
     assert_eq!(result_of(&sandbox, "curl -si http://localhost:4000/", header), header);
     assert_ne!(result_of(&sandbox, "curl -si https://shop.io/?from=localhost", header), header);
+    assert_ne!(result_of(&sandbox, "curl -si https://localhost.shop.io/", header), header);
 }
 
 #[test]

@@ -101,7 +101,10 @@ fn origin_of_git(verb: &str, arguments: &[&str]) -> Origin {
 }
 
 fn are_local(arguments: &[&str]) -> bool {
-    let is_here = |host: &str| ["localhost", "127.0.0.1", "0.0.0.0", "[::1]"].iter().any(|it| host.starts_with(it));
+    let is_here = |address: &str| {
+        let mut rests = ["localhost", "127.0.0.1", "0.0.0.0", "[::1]"].iter().filter_map(|it| address.strip_prefix(it));
+        rests.any(|rest| rest.is_empty() || rest.starts_with([':', '/', '?']))
+    };
     let mut hosts = arguments.iter().flat_map(|it| it.split("://").skip(1));
     arguments.iter().any(|it| it.split('/').take(3).any(is_here)) && hosts.all(is_here)
 }
