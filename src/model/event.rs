@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::relay::Promise;
+use crate::shell::Dialect;
 
 pub struct Input {
     /// The client's name for the event, which manifests and the record use.
@@ -105,6 +106,7 @@ pub struct Tool {
 pub enum ToolCall {
     Shell {
         line: String,
+        dialect: Dialect,
     },
     /// `first` counts lines from 0.
     Read {

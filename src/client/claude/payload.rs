@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::names::REHEARSAL_SESSION;
 use super::{event, relay, tool_response};
 use crate::model::{Event, Input, Prompt, PromptKind, Replacement, Session, Start, Tool, ToolCall};
+use crate::shell::Dialect;
 use crate::sys::json;
 
 /// Refuses a payload that lacks what its event is about, so that no guard passes what it never saw.
@@ -126,7 +127,8 @@ fn tool_call(tool: &str, arguments: &Value) -> Result<ToolCall> {
     let text = |key: &str| optional(key).with_context(|| format!("the tool call has no `{key}`"));
     let number = |key: &str| arguments[key].as_u64().map(|it| it as usize).or_else(|| optional(key)?.parse().ok());
     Ok(match tool {
-        "Bash" => ToolCall::Shell { line: text("command")? },
+        "Bash" => ToolCall::Shell { line: text("command")?, dialect: Dialect::Bash },
+        "PowerShell" => ToolCall::Shell { line: text("command")?, dialect: Dialect::PowerShell },
         "Read" => {
             let first = number("offset").map_or(0, |offset| offset.saturating_sub(1));
             ToolCall::Read { path: text("file_path")?, first, limit: number("limit") }

@@ -63,7 +63,9 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 fn finding<'a>(exam: &Exam, hook: &Hook, place: Place<'a>, (what, _, is_fatal): Bashism) -> Finding<'a> {
     let problem = format!("{what} needs bash, but this runs in /bin/sh");
     match exam.dialect {
-        Dialect::Bash => Finding::warning(place, problem).so("it fails for teammates whose /bin/sh is dash"),
+        Dialect::Bash | Dialect::PowerShell => {
+            Finding::warning(place, problem).so("it fails for teammates whose /bin/sh is dash")
+        }
         Dialect::Posix if is_fatal => Finding::of_failure(hook, place, problem, Failure::Blocks),
         Dialect::Posix if what == "`&>`" => {
             Finding::warning(place, problem).so("the command goes to the background, and always seems to succeed")

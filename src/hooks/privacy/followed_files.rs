@@ -54,7 +54,7 @@ pub fn track(call: &ToolCall, result: &ToolResult, site: &Site, conversation: &C
     let on_disk = |path: &PathBuf| files::read_lossy(path, changes::SIZE_LIMIT);
     // An edit's text comes from the call, not the disk, where a formatter may have been at work already.
     match (call, call.path().map(|path| conversation.session.cwd.join(path))) {
-        (ToolCall::Shell { line }, _) if changes::may_print(line) => {
+        (ToolCall::Shell { line, .. }, _) if changes::may_print(line) => {
             let printed = changes::followed_after(&site.commands(line, &site.cwd).unwrap_or_default());
             // Where the client follows one already, it may go on from what it knew.
             for path in printed.into_iter().filter(|path| conversation.notes.age(&note(path)).is_none()) {

@@ -171,7 +171,12 @@ fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversat
 /// The output of the user's own command comes in a later row, which does not say what files it shows.
 fn expect_output(line: String, guards: &[&Guard], conversation: &Conversation) -> Result<()> {
     let site = Site::new(&guards[0].setup, conversation.session);
-    let sources = Sources::of_call(&ToolCall::Shell { line }, None, std::iter::empty(), &site);
+    let sources = Sources::of_call(
+        &ToolCall::Shell { line, dialect: crate::shell::Dialect::Bash },
+        None,
+        std::iter::empty(),
+        &site,
+    );
     for (path, text) in sources.texts("") {
         let mut findings = Vec::from_iter(guards.iter().flat_map(|guard| guard.find_in_file(&text)));
         findings.retain(|finding| !sources.file_excuses(&path, &text, finding));

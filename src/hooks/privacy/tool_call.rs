@@ -59,7 +59,9 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
             );
             block(&[leak.guard], [reason])
         }
-        ToolCall::Shell { line } if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) => {
+        ToolCall::Shell { line, .. }
+            if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) =>
+        {
             let of_commits = commits::judge(guard, line, &Site::new(&guard.setup, conversation.session));
             Ruling::by(own.clone(), damage::judge(guards, tool, conversation)?.merge(of_commits))
         }
@@ -132,7 +134,7 @@ fn about_loaded(guards: &Guards, call: &ToolCall, conversation: &Conversation) -
 fn touched_paths(call: &ToolCall, session: &Session, places: &Places) -> Vec<PathBuf> {
     let resolve = |path: &str| places.expand(path, &session.cwd);
     match call {
-        ToolCall::Shell { line } => {
+        ToolCall::Shell { line, .. } => {
             let in_subfolder = session.cwd != places.project;
             let words = (in_subfolder || line.contains('/')).then(|| shell::split(line)).flatten().unwrap_or_default();
             let paths = words.iter().filter(|word| in_subfolder || word.contains('/')).take(64).map(|it| resolve(it));

@@ -31,7 +31,9 @@ impl Hook for FileGuard {
         let site = Site::new(setup, &input.session);
         let guard = LazyCell::new(|| Guard::new(&self.paths, setup, &site));
         let decision = match input.event.tool().map(|tool| &tool.call) {
-            Some(ToolCall::Shell { line }) => shell_verdict(line, &site, |path, effect| guard.verdict(path, effect)),
+            Some(ToolCall::Shell { line, .. }) => {
+                shell_verdict(line, &site, |path, effect| guard.verdict(path, effect))
+            }
             Some(call) if let Some(path) = call.changed_path() => {
                 guard.verdict(&setup.places.expand(path, &site.cwd), Effect::Edit)
             }

@@ -16,6 +16,7 @@ pub enum Dialect {
     Posix,
     #[default]
     Bash,
+    PowerShell,
 }
 
 /// Parses commands through the given closer, or to the end of the text.

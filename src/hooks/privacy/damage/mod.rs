@@ -46,7 +46,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
     };
     let mut verdict = Verdict::pass();
     let revisions = match &tool.call {
-        ToolCall::Shell { line } => {
+        ToolCall::Shell { line, .. } => {
             let commands = site.commands(line, &site.cwd).unwrap_or_default();
             if !traces.is_empty() && !shell_line::only_searches(&commands) {
                 return Ok(not_the_value());

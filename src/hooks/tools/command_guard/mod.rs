@@ -78,7 +78,7 @@ impl Hook for CommandGuard {
     const NAME: &str = "command-guard";
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
-        let Some(ToolCall::Shell { line }) = input.event.tool().map(|tool| &tool.call) else {
+        let Some(ToolCall::Shell { line, .. }) = input.event.tool().map(|tool| &tool.call) else {
             return Ok(Verdict::pass());
         };
         let (site, [allow, deny]) = (Site::new(setup, &input.session), self.entries(setup)?);
