@@ -52,7 +52,7 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
             Outcome::DryRun => {}
         }
     }
-    let sources = Sources::read(places);
+    let sources = Sources::read_all(places);
     let exam = Exam::new(&sources, places);
     let mut findings = doctor::examine(&exam);
     if args.probe {

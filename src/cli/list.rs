@@ -30,7 +30,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     if args.available {
         return list_available(args.json);
     }
-    let sources = Sources::read(places);
+    let sources = Sources::read_all(places);
     let mut hooks = sources.hooks();
     hooks.retain(|hook| args.scope.is_none() || hook.source.scope() == args.scope);
     let last_runs = last_runs(&hooks);
@@ -95,6 +95,7 @@ fn row(hook: &Hook, others: usize, last_run: Option<&Run>) -> [String; 5] {
             last_run.map_or("no run on record".into(), |run| format!("ran {}", log::summary(run)))
         ),
         (None, Origin::Plugin { name, .. }) => format!("{name}: {}", ui::masked(&hook.handler.action())),
+        (None, Origin::Definition(_)) => format!("{}: {}", hook.source.title(), ui::masked(&hook.handler.action())),
         (None, _) => ui::masked(&hook.handler.action()),
     };
     [hook.id.clone(), hook.source.origin.name().into(), hook.state.name().into(), event, what]

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, places: &Places) -> Result<()> {
-    let sources = Sources::read(places);
+    let sources = Sources::read_all(places);
     let mut hooks = sources.hooks();
     let name = match hooks.iter().find(|hook| hook.id == args.name).map(|hook| (hook, hook.name())) {
         Some((hook, None)) => return show_foreign(hook),

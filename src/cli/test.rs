@@ -10,8 +10,9 @@ use crate::client::attachments::mentions;
 use crate::client::matcher::TOOLS;
 use crate::client::rehearsal::{self, Run};
 use crate::client::reply::Outcome;
-use crate::client::{CONTEXT_CAP, Hook, Places, Sources, State, event, relay, sample, trust};
-use crate::doctor::{Exam, Routes};
+use crate::client::{CONTEXT_CAP, Hook, Origin, Places, Sources, State, event, relay, sample, trust};
+use crate::doctor::report::{self, Row};
+use crate::doctor::{self, Exam, Routes};
 use crate::engine;
 use crate::hooks::privacy;
 use crate::model::relay::Coverage;
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "JSON")]
     input: Option<String>,
     /// Exit with 1 unless the client would come to this verdict
-    #[arg(long, value_name = "VERDICT", value_parser = ["pass", "block", "stop", "ask", "allow"])]
+    #[arg(long, value_name = "VERDICT", value_parser = ["pass", "block", "stop", "ask", "allow", "redact"])]
     expect: Option<String>,
     /// Print JSON
     #[arg(long)]
@@ -48,11 +49,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, places: &Places) -> Result<()> {
-    let sources = Sources::read(places);
+    let sources = Sources::read_all(places);
     let all = sources.hooks();
     let chosen = match &args.target {
         Some(target) => select::select(&all, std::slice::from_ref(target), None)?,
-        None => all.iter().collect(),
+        // The hooks of a skill or a subagent run only while that is in use.
+        None => all.iter().filter(|hook| !matches!(hook.source.origin, Origin::Definition(_))).collect(),
     };
     if let Some(meant) =
         args.tool.as_deref().and_then(|tool| suggest::respelled(tool, TOOLS.iter().copied()).filter(|it| *it != tool))
@@ -100,9 +102,22 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     let mut unrun: Vec<(&Hook, &str)> =
         hooks.iter().filter(|hook| hook.handler.command().is_none()).map(|it| (*it, "not a command")).collect();
     unrun.extend(idle.iter().map(|hook| (**hook, hook.state.name())));
-    if args.json { print_json(&event, &runs, &unrun) } else { print_text(&event, &runs, &unrun) }?;
+    let mut exam = Exam::new(&sources, places);
+    exam.hooks.retain(|hook| runs.iter().any(|run| run.hook.id == hook.id));
+    let faults = report::rows(&doctor::examine_answers(&exam));
+    if args.json {
+        print_json(&event, &runs, &unrun, &faults)?;
+    } else {
+        print_text(&event, &runs, &unrun)?;
+        let mut output = "\n".repeat(faults.len().min(1));
+        faults.iter().for_each(|row| row.render(&mut output));
+        ui::print(&output);
+    }
     let verdict = json!(rehearsal::outcome(&event, &runs).0);
+    let redacts = runs.iter().any(|run| run.answer.updated_output.is_some());
     match args.expect.as_deref().zip(verdict.as_str()) {
+        Some(("redact", _)) if redacts => Ok(()),
+        Some(("pass", _)) if redacts => bail!("expected pass, but the verdict is redact"),
         Some((expected, found)) if expected != found => bail!("expected {expected}, but the verdict is {found}"),
         _ => Ok(()),
     }
@@ -183,7 +198,7 @@ fn contexts<'r>(event: &str, runs: &'r [Run]) -> impl Iterator<Item = (&'r Hook<
     runs.iter().filter(move |_| is_sent).filter_map(|run| Some((run.hook, run.answer.context.as_deref()?)))
 }
 
-fn print_json(event: &str, runs: &[Run], unrun: &[(&Hook, &str)]) -> Result<()> {
+fn print_json(event: &str, runs: &[Run], unrun: &[(&Hook, &str)], faults: &[Row]) -> Result<()> {
     let (verdict, decider) = rehearsal::outcome(event, runs);
     let row = |run: &Run| {
         json!({"id": run.hook.id, "name": run.hook.name(), "scope": run.hook.source.origin.name(),
@@ -194,6 +209,7 @@ fn print_json(event: &str, runs: &[Run], unrun: &[(&Hook, &str)]) -> Result<()> 
         "event": event, "verdict": verdict, "blocked": verdict == Outcome::Block, "reason": decider.map(|(_, reason)| reason),
         "context": contexts(event, runs).map(|(_, text)| text).collect::<Vec<_>>(),
         "hooks": runs.iter().map(row).collect::<Vec<_>>(),
+        "findings": faults,
         "not_run": unrun.iter().map(|(hook, cause)| json!({"id": hook.id, "cause": cause})).collect::<Vec<_>>(),
     });
     mask_texts(&mut report);

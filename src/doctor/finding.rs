@@ -62,6 +62,8 @@ impl<'a> Place<'a> {
 /// The one safe answer to a finding.
 pub enum Fix {
     Patch(PatchOperation),
+    /// Several that only make sense together.
+    Patches(Vec<PatchOperation>),
     RemoveHandler(PointerBuf),
     /// The new text of the settings file.
     Text(String),

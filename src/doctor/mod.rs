@@ -19,7 +19,7 @@ pub use routes::Routes;
 
 /// In the order in which `--fix` mends: from the file's syntax inwards.
 pub fn all_checks() -> impl Iterator<Item = &'static Check> {
-    [checks::OF_FILES, checks::OF_HOOKS, checks::OF_THE_WHOLE].into_iter().flatten()
+    [checks::OF_FILES, checks::OF_HOOKS, checks::OF_ANSWERS, checks::OF_THE_WHOLE].into_iter().flatten()
 }
 
 /// Every finding, the gravest first.
@@ -31,7 +31,12 @@ pub fn examine<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 
 /// Only what is wrong with the matchers and commands of the exam's hooks.
 pub fn examine_hooks<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    checks::OF_HOOKS.iter().flat_map(|check| check.run(exam)).collect()
+    checks::OF_HOOKS.iter().chain(checks::OF_ANSWERS).flat_map(|check| check.run(exam)).collect()
+}
+
+/// Only what makes a hook that runs miss its input, or lose its answer.
+pub fn examine_answers<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
+    checks::OF_ANSWERS.iter().flat_map(|check| check.run(exam)).collect()
 }
 
 /// The ways in which the project keeps the user's guards from working.

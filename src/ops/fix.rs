@@ -51,6 +51,8 @@ fn apply(findings: &[Finding], plan: &mut Plan, places: &Places) -> Result<bool>
             match fix {
                 // A second fix of the same value waits for the next round.
                 Fix::Patch(operation) => patch.extend(touched.insert(operation.path()).then(|| operation.clone())),
+                Fix::Patches(operations) if patch.is_empty() => patch.clone_from(operations),
+                Fix::Patches(_) => {}
                 Fix::RemoveHandler(pointer) => doomed.push(pointer),
                 Fix::Text(new) => text = Some(new.clone()),
                 Fix::Link => plan.program = Some(Program::find()?).filter(|program| !program.is_linked()),

@@ -65,6 +65,12 @@ impl Document {
         document
     }
 
+    /// A `value` that was read from `text` in another syntax. It can be examined, but not edited.
+    pub fn of_other_syntax(text: String, value: Result<Value, String>) -> Document {
+        let syntax_error = value.as_ref().err().map(|cause| SyntaxError { offset: 0, cause: cause.clone() });
+        Document { text, value: value.unwrap_or_default(), syntax_error, is_lossy: true, encoding: Encoding::Utf8 }
+    }
+
     /// Marks the document as one that cannot be read at all.
     pub fn reject(&mut self, cause: &str) {
         self.value = Value::Null;
@@ -110,7 +116,15 @@ impl Document {
     pub fn locate<'p>(&self, pointers: impl IntoIterator<Item = &'p Pointer>) -> Vec<Range<usize>> {
         let mut pointers = pointers.into_iter();
         let found = with_syntax(&self.text, |root| pointers.by_ref().map(|pointer| locate(root, pointer)).collect());
-        found.unwrap_or_else(|| pointers.map(|_| 0..0).collect())
+        found.unwrap_or_else(|| pointers.map(|pointer| self.search(pointer)).map(|at| at..at).collect())
+    }
+
+    /// Where there is no JSON syntax to go by: the offset of each key after the one before, and then of the value.
+    fn search(&self, pointer: &Pointer) -> usize {
+        let value = self.value.pointer(pointer.as_str()).unwrap_or_default();
+        let start = value.as_str().or(value["command"].as_str()).and_then(|text| text.lines().next());
+        let keys = pointer.tokens().map(|token| format!("{}:", token.decoded()));
+        keys.chain(start.map(str::to_owned)).fold(0, |at, text| at + self.text[at..].find(&text).unwrap_or(0))
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -69,7 +69,7 @@ fn scripts_skills_servers_and_mods() {
         (
             ".claude/agents/a.md",
             format!("---\nhooks:\n  Stop:\n    - hooks:\n        - command: |\n            {fetch}\n---\n"),
-            "download-and-run@5",
+            "download-and-run@6",
         ),
         (
             ".claude/skills/hookctl/hooks/register.ts",

@@ -216,3 +216,24 @@ fn hooks_that_run_and_achieve_nothing() {
     sandbox.write_script(".claude/hooks/check.sh", "#!/bin/sh\n");
     assert_eq!(diagnosis(&sandbox).matches("warning:un").count(), 2, "{}", diagnosis(&sandbox));
 }
+
+#[test]
+fn a_sourced_file_that_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lib/common.sh", "");
+    sandbox.write_json(PROJECT, &on("Stop", command("\"$CLAUDE_PROJECT_DIR\"/a.sh")));
+    let cases = [
+        (r#"source "$(dirname "$0")/lib/common.sh""#, ""),
+        (r#"source "$(dirname "$0")/lib/gone.sh""#, "error:missing-source"),
+        ("here=\"$(cd \"$(dirname \"${BASH_SOURCE[0]}\")\" && pwd)\"\n. \"$here/gone.sh\"", "error:missing-source"),
+        (r#". "$CLAUDE_PROJECT_DIR/lib/gone.sh""#, "error:missing-source"),
+        ("source ~/.gone", "error:missing-source"),
+        ("[ -f ~/.gone ] && source ~/.gone", ""),
+        ("source ~/.gone || true", ""),
+        (r#"source "$ELSEWHERE/gone.sh""#, ""),
+    ];
+    for (text, expected) in cases {
+        sandbox.write_script("a.sh", &format!("#!/usr/bin/env bash\n{text}\n"));
+        assert_eq!(diagnosis(&sandbox), expected, "{text}");
+    }
+}

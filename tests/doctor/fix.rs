@@ -46,7 +46,6 @@ fn it_never_guesses() {
     let unclear = [
         "{\"hooks\": {}, // mine\n}".to_owned(),
         json!({"hooks": {"Stopp": group}}).to_string(),
-        json!({"hooks": {"stop": group, "Stop": group}}).to_string(),
         json!({"hooks": {"Stop": [{"command": "true", "files": "*.rs"}]}}).to_string(),
         on("Stop", command("./missing.sh")).to_string(),
         on("Stop", command("./a.sh 'see ./a.sh'")).to_string(),
@@ -77,4 +76,13 @@ fn wiped_hooks_come_back_and_removed_ones_do_not() {
             && !settings.contains("command-guard")
     );
     sandbox.hookctl("doctor").lacks("wiped-hook");
+}
+
+#[test]
+fn a_miscased_event_joins_the_right_one() {
+    let sandbox = Sandbox::new();
+    let [a, b, c] = ["true a", "true b", "true c"].map(|text| json!({"hooks": [command(text)]}));
+    sandbox.write_json(PROJECT, &json!({"hooks": {"stop": [b, c], "Stop": [a]}}));
+    sandbox.hookctl("doctor --fix --yes --strict").exits(0);
+    assert_eq!(sandbox.read_json(PROJECT), json!({"hooks": {"Stop": [a, b, c]}}));
 }

@@ -156,3 +156,49 @@ fn field_reads_what_run_reads() {
     let output = Sandbox::new().hookctl_with("field prompt", b"{\"prompt\": \"a\\ud83d b\xff\"}").exits(0);
     assert_eq!(output.stdout, "a\u{FFFD} b\u{FFFD}\n");
 }
+
+#[test]
+fn it_names_the_faults_that_it_meets() {
+    let sandbox = Sandbox::new();
+    sandbox.write_json(USER, &on("PreToolUse", command("jq -r .command | grep -q rm && exit 2; true")));
+    sandbox.hookctl("test --tool Bash").exits(0).says("has no field `command`");
+    sandbox.write_json(USER, &on("PermissionRequest", command("exit 2")));
+    sandbox.hookctl("test --event PermissionRequest --expect pass").exits(0).says("does not deny");
+    let crash = "printf 'a.js:1\\nTypeError: x is no function\\n    at a.js\\n\\nNode.js v20\\n' >&2; exit 1";
+    sandbox.write_json(USER, &on("Stop", command(crash)));
+    sandbox.hookctl("test --event Stop").exits(0).says("exited with 1: TypeError: x is no function");
+}
+
+#[test]
+fn a_redaction_can_be_expected() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard");
+    let result = json!({"tool_response": {"stdout": token(1), "stderr": "", "interrupted": false}});
+    let test = |expected| sandbox.hookctl(&format!("test --event PostToolUse --input '{result}' --expect {expected}"));
+    test("redact").exits(0);
+    test("pass").exits(1);
+}
+
+#[test]
+fn hooks_of_skills_and_of_plugins_among_them_are_seen_as_the_client_sees_them() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    let front = |command: &str| {
+        let hooks = format!("hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {command}");
+        format!("---\nname: go\ndescription: Use when: asked\n{hooks}\n---\nGo.\n")
+    };
+    sandbox.write(".claude/skills/go/SKILL.md", front("${CLAUDE_PLUGIN_ROOT}/done.sh"));
+    sandbox.write_script(".claude/skills/go/done.sh", "#!/bin/sh\ntouch by-skill\n");
+    sandbox.write_json("~/.claude/skills/kit/.claude-plugin/plugin.json", &json!({"name": "kit"}));
+    sandbox.write_json("~/.claude/skills/kit/hooks/hooks.json", &on("Stop", command("touch by-plugin")));
+    client.prompt("/go");
+    assert!(sandbox.path("by-skill").exists() && sandbox.path("by-plugin").exists());
+    sandbox.hookctl("list").says("go: ${CLAUDE_PLUGIN_ROOT}/done.sh").says("kit@skills-dir: touch by-plugin");
+    sandbox.hookctl("doctor --strict").exits(0);
+    sandbox.hookctl("test --event Stop").exits(0).says("by-plugin").lacks("done.sh");
+
+    sandbox.write("~/.claude/agents/go.md", front("/gone/check.sh").replace('\n', "\r\n"));
+    sandbox.hookctl("doctor").exits(1).says("agents/go.md:8").says("/gone/check.sh does not exist");
+    sandbox.write("~/.claude/agents/go.md", front("[a"));
+    sandbox.hookctl("doctor").exits(1).says("not valid YAML");
+}

@@ -5,6 +5,7 @@ pub mod attachments;
 pub mod entry;
 pub mod event;
 pub mod fields;
+mod front_matter;
 pub mod handler;
 pub mod installed;
 pub mod keys;

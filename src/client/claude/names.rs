@@ -28,8 +28,9 @@ pub const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 pub const FOLDER_VARIABLES: [&str; 2] = ["HOME", CONFIG_VARIABLE];
 /// Names a script that the client runs before each of the model's commands.
 pub const SHELL_SETUP_VARIABLE: &str = "CLAUDE_ENV_FILE";
-/// Names a program that the client runs in place of each hook's command.
-pub const WRAPPER_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
+/// Each of these runs other code in place of, or inside, a hook's command.
+pub const SUBVERTING_VARIABLES: [&str; 4] =
+    ["CLAUDE_CODE_SHELL_PREFIX", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 /// With one of these set, the client skips the user's hooks.
 pub const NO_HOOKS_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 

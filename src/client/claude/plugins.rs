@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::places::Places;
 use super::source::{Origin, Source};
+use crate::model::Scope;
 use crate::store::{Document, Plan};
 use crate::sys::files;
 
@@ -27,13 +28,24 @@ pub fn is_named(root: &Path, name: &str) -> bool {
 }
 
 pub fn sources(settings: &[Source], places: &Places) -> Vec<Source> {
-    let mut sources = Vec::new();
-    for origin in enabled(settings, places) {
-        let Origin::Plugin { root, .. } = &origin else { continue };
-        let read = |path| Source::read(origin.clone(), path, &Plan::default());
-        sources.extend(hook_files(root).into_iter().filter_map(read));
-    }
-    sources
+    enabled(settings, places).iter().flat_map(read).collect()
+}
+
+/// Those of the plugins under `skills/`, less the ones that settings switch off.
+pub fn among_skills(settings: &[Source], places: &Places) -> Vec<Source> {
+    let folders = [Scope::User, Scope::Project].into_iter().flat_map(|scope| places.folders(scope));
+    let origin = |root: PathBuf| {
+        let manifest = read_json(&root.join(".claude-plugin/plugin.json"));
+        let name = format!("{}@skills-dir", manifest["name"].as_str().or(root.file_name()?.to_str())?);
+        let choice = settings.iter().rev().find_map(|source| source.setting("enabledPlugins")?.get(&name));
+        choice.is_none_or(|choice| *choice != false).then_some(Origin::Plugin { name, root })
+    };
+    folders.flat_map(|folder| under_skills(&folder)).filter_map(origin).flat_map(|it| read(&it)).collect()
+}
+
+fn read(origin: &Origin) -> Vec<Source> {
+    let Origin::Plugin { root, .. } = origin else { return Vec::new() };
+    hook_files(root).into_iter().filter_map(|path| Source::read(origin.clone(), path, &Plan::default())).collect()
 }
 
 /// The installed plugins whose `name@marketplace` is wanted.

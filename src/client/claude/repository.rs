@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use json_patch::jsonptr::PointerBuf;
 use serde_json::Value;
 
-use super::names::{FOLDER, SHELL_SETUP_VARIABLE, SHELL_TOOL, WRAPPER_VARIABLE};
+use super::names::{FOLDER, SHELL_SETUP_VARIABLE, SHELL_TOOL, SUBVERTING_VARIABLES};
 use super::places::Places;
-use super::{event, handler, mod_files, plugins};
+use super::{event, front_matter, handler, mod_files, plugins};
 use crate::model::Scope;
 use crate::shell::is_listed;
 use crate::store::Document;
@@ -16,11 +16,9 @@ use crate::sys::files;
 const COMMAND_SETTINGS: &str = "apiKeyHelper awsAuthRefresh awsCredentialExport customHeadersHelper gcpAuthRefresh \
     otelHeadersHelper proxyAuthHelper statusLine.command subagentStatusLine.command fileSuggestion.command sandbox.ripgrep.command";
 const PROXY_VARIABLES: &str = "HTTPS_PROXY HTTP_PROXY ALL_PROXY NODE_EXTRA_CA_CERTS NODE_TLS_REJECT_UNAUTHORIZED";
-const LOADER_VARIABLES: &str = "LD_PRELOAD DYLD_INSERT_LIBRARIES BASH_ENV ZDOTDIR";
 /// These are a risk only where they lead to the repository's own programs.
 const PROGRAM_VARIABLES: &str = "SHELL CLAUDE_CODE_SHELL PATH";
 const USUAL_PLACES: &str = "/usr/ /bin /sbin /opt/ /Library/ /Users/ /home/ ~/ $HOME/ $PATH ${PATH}";
-const MOST_FILES: usize = 20_000;
 
 pub struct Item {
     /// Such as "a Stop hook".
@@ -74,17 +72,15 @@ pub fn items(places: &Places) -> Vec<Item> {
         paths.dedup();
         items.extend(paths.iter().flat_map(|path| in_json(path, &root)));
     }
-    for name in ["skills", "agents", "commands"] {
-        let walk = ignore::WalkBuilder::new(folder.join(name)).standard_filters(false).follow_links(true).build();
-        let paths = walk.flatten().take(MOST_FILES).map(ignore::DirEntry::into_path);
-        items
-            .extend(paths.filter(|path| path.extension().is_some_and(|it| it == "md")).flat_map(|it| in_markdown(&it)));
-    }
+    items.extend(front_matter::definitions(&folder).flat_map(|(_, path)| in_markdown(&path)));
     items
 }
 
 fn in_json(path: &Path, root: &Path) -> Vec<Item> {
-    let document = Document::parse(&files::read(path, files::SIZE_LIMIT).unwrap_or_default());
+    in_document(&Document::parse(&files::read(path, files::SIZE_LIMIT).unwrap_or_default()), path, root)
+}
+
+fn in_document(document: &Document, path: &Path, root: &Path) -> Vec<Item> {
     let (settings, mut found) = (&document.value, Vec::new());
     let runs = |command: String, decides| Power::Runs { command, decides, root: root.to_owned() };
     for hook in handler::all(settings) {
@@ -179,8 +175,8 @@ fn of_variable(name: &str, value: &str, project: &Path) -> Power {
         }
         () if is_endpoint || is_listed(PROXY_VARIABLES, name) => Power::Redirects,
         () if loads_code
-            || is_listed(LOADER_VARIABLES, name)
-            || [WRAPPER_VARIABLE, SHELL_SETUP_VARIABLE].contains(&name) =>
+            || SUBVERTING_VARIABLES.contains(&name)
+            || ["ZDOTDIR", SHELL_SETUP_VARIABLE].contains(&name) =>
         {
             Power::Wraps
         }
@@ -188,45 +184,29 @@ fn of_variable(name: &str, value: &str, project: &Path) -> Power {
     }
 }
 
-/// The commands in the front matter of a skill or a subagent, and those that its text has the client run.
+/// The hooks in the front matter of a skill or a subagent, and the commands that its text has the client run.
 fn in_markdown(path: &Path) -> Vec<Item> {
-    let text = files::read_lossy(path, files::SIZE_LIMIT).unwrap_or_default();
+    let (text, root) = (files::read_lossy(path, files::SIZE_LIMIT).unwrap_or_default(), path.with_file_name(""));
+    let item = |name: &str, line: usize, command: String| Item {
+        name: name.to_owned(),
+        path: path.to_owned(),
+        line,
+        power: Power::Runs { command, decides: false, root: root.clone() },
+    };
+    let hooks = front_matter::hooks_in(text.clone());
+    let mut items = hooks.as_ref().map(|document| in_document(document, path, &root)).unwrap_or_default();
+    // The client's parser may accept what this one does not.
+    let is_unread = hooks.is_some_and(|document| document.syntax_error.is_some());
     let lines = Vec::from_iter(text.lines());
-    let front = lines.iter().skip(1).position(|line| line.trim_end() == "---").filter(|_| text.starts_with("---"));
-    let mut items = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let block = |goes_on: &dyn Fn(&str) -> bool| {
-            Vec::from_iter(lines[index + 1..].iter().copied().take_while(|it| goes_on(it))).join("\n")
-        };
-        let (name, commands) = match line.split_once("command:").filter(|_| front.is_some_and(|end| index <= end)) {
-            Some((before, value)) => {
-                let (value, indent) = (value.trim(), " ".repeat(before.len() + 1));
-                let unquoted =
-                    ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.rsplit_once(*quote)).map(|it| it.0);
-                let command = unquoted.unwrap_or(value.trim_start_matches(['|', '>', '-'])).replace("\\\"", "\"");
-                (
-                    "a hook of a skill or a subagent",
-                    vec![format!("{command}\n{}", block(&|it| it.starts_with(&indent)))],
-                )
-            }
-            None if line.trim() == "```!" => ("a shell command in a skill", vec![block(&|it| it.trim() != "```")]),
-            None => {
-                let starts = line.match_indices("!`").filter(|(at, _)| *at == 0 || line[..*at].ends_with(' '));
-                (
-                    "a shell command in a skill",
-                    starts.filter_map(|(at, _)| Some(line[at + 2..].split_once('`')?.0.to_owned())).collect(),
-                )
-            }
-        };
-        let decides = lines[..index.min(front.unwrap_or(0))]
-            .iter()
-            .any(|it| event::decides_permission(it.trim().trim_end_matches(':')));
-        items.extend(commands.into_iter().map(|command| Item {
-            name: name.to_owned(),
-            path: path.to_owned(),
-            line: index + 1,
-            power: Power::Runs { command, decides, root: path.with_file_name("") },
-        }));
+    for (number, line) in (1..).zip(&lines) {
+        if let Some((_, command)) = line.split_once("command:").filter(|_| is_unread) {
+            items.push(item("a hook", number, command.trim().trim_matches(['"', '\'']).to_owned()));
+        }
+        let block = || Vec::from_iter(lines[number..].iter().copied().take_while(|it| it.trim() != "```")).join("\n");
+        let starts = line.match_indices("!`").filter(|(at, _)| *at == 0 || line[..*at].ends_with(' '));
+        let inline = starts.filter_map(|(at, _)| Some(line[at + 2..].split_once('`')?.0.to_owned()));
+        let commands = inline.chain((line.trim() == "```!").then(block));
+        items.extend(commands.map(|command| item("a shell command in a skill", number, command)));
     }
     items
 }

@@ -1,5 +1,6 @@
 //! One file that the client takes hooks from.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -16,7 +17,12 @@ use crate::sys::files;
 pub enum Origin {
     Own(Scope),
     Managed,
-    Plugin { name: String, root: PathBuf },
+    Plugin {
+        name: String,
+        root: PathBuf,
+    },
+    /// The front matter of a "skill", a "command" or an "agent".
+    Definition(&'static str),
 }
 
 impl Origin {
@@ -25,6 +31,7 @@ impl Origin {
             Origin::Own(scope) => scope.name(),
             Origin::Managed => "managed",
             Origin::Plugin { .. } => "plugin",
+            Origin::Definition(kind) => kind,
         }
     }
 }
@@ -38,7 +45,9 @@ pub struct Source {
     pub loads: bool,
     /// The hooks that `disable` took out of it.
     pub parked: Vec<Parked>,
-    hook_count: OnceLock<usize>,
+    /// Of a skill, a subagent or a plugin that lies in the project's own folder.
+    pub is_in_project: bool,
+    pub(super) hook_count: OnceLock<usize>,
 }
 
 impl Source {
@@ -55,23 +64,51 @@ impl Source {
                 document
             }
         };
+        let parked = notes.map(|notes| parked::read(&notes, &document.value)).unwrap_or_default();
+        Some(Source { parked, ..Source::of(origin, path, document) })
+    }
+
+    pub fn of(origin: Origin, path: PathBuf, document: Document) -> Source {
         let faults = schema::faults(&document);
         let loads = document.syntax_error.is_none() && !faults.iter().any(|fault| fault.drops_file);
-        let parked = notes.map(|notes| parked::read(&notes, &document.value)).unwrap_or_default();
-        Some(Source { origin, path, document, faults, loads, parked, hook_count: OnceLock::new() })
+        Source {
+            origin,
+            path,
+            document,
+            faults,
+            loads,
+            parked: Vec::new(),
+            is_in_project: false,
+            hook_count: OnceLock::new(),
+        }
     }
 
     pub fn scope(&self) -> Option<Scope> {
         if let Origin::Own(scope) = self.origin { Some(scope) } else { None }
     }
 
+    pub fn is_settings(&self) -> bool {
+        matches!(self.origin, Origin::Own(_) | Origin::Managed)
+    }
+
+    /// Whether the client gives its hooks the variable that names a plugin's folder.
+    pub fn has_plugin_folder(&self) -> bool {
+        matches!(self.origin, Origin::Plugin { .. } | Origin::Definition("skill"))
+    }
+
     /// Whether a repository may have brought it.
     pub fn is_projects(&self) -> bool {
-        matches!(self.scope(), Some(Scope::Project | Scope::Local))
+        self.is_in_project || matches!(self.scope(), Some(Scope::Project | Scope::Local))
     }
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// The name of the skill, the command or the subagent.
+    pub fn title(&self) -> Cow<'_, str> {
+        let named = if self.origin == Origin::Definition("skill") { self.folder() } else { &self.path };
+        named.file_stem().unwrap_or_default().to_string_lossy()
     }
 
     /// In a file that cannot be parsed, as many as it seems to hold.
@@ -90,6 +127,9 @@ impl Source {
         if let Origin::Plugin { name, root } = &self.origin {
             let data = places.config.join("plugins/data").join(name.replace('@', "-"));
             folders.extend([(PLUGIN_VARIABLE, root.clone()), (PLUGIN_DATA_VARIABLE, data)]);
+        }
+        if self.origin == Origin::Definition("skill") {
+            folders.push((PLUGIN_VARIABLE, self.folder().to_owned()));
         }
         folders.into_iter().map(|(name, folder)| (name.to_owned(), folder.to_string_lossy().into())).collect()
     }

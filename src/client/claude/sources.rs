@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::entry::Entry;
 use super::handler::{self, Handler};
 use super::places::Places;
-use super::plugins;
 use super::source::{Origin, Source};
 use super::switch::{self, Off};
+use super::{front_matter, plugins};
 use crate::model::Scope;
 use crate::store::Plan;
 
@@ -58,7 +58,7 @@ impl Hook<'_> {
 
     /// The client refuses to start a command that names a plugin's folder and belongs to no plugin.
     pub fn lacks_its_plugin(&self) -> bool {
-        self.handler.action().contains("${CLAUDE_PLUGIN_ROOT}") && !matches!(self.source.origin, Origin::Plugin { .. })
+        self.handler.action().contains("${CLAUDE_PLUGIN_ROOT}") && !self.source.has_plugin_folder()
     }
 }
 
@@ -74,6 +74,17 @@ impl Sources {
         let mut sources: Vec<Source> =
             settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
         sources.extend(plugins::sources(&sources, places));
+        Sources(sources)
+    }
+
+    /// Also with the hooks of skills, of subagents, and of plugins that stand among the skills. Finding those takes
+    /// longer than a running hook can spare.
+    pub fn read_all(places: &Places) -> Sources {
+        let Sources(mut sources) = Sources::read(places);
+        let others = plugins::among_skills(&sources, places).into_iter().chain(front_matter::sources(places));
+        let others = Vec::from_iter(others);
+        let is_in_project = |source: &Source| !source.path.starts_with(&places.config);
+        sources.extend(others.into_iter().map(|it| Source { is_in_project: is_in_project(&it), ..it }));
         Sources(sources)
     }
 
@@ -111,7 +122,7 @@ impl Sources {
 
     /// The variables that the chosen settings give to hooks, the strongest last.
     pub fn environment(&self, chosen: impl Fn(&Source) -> bool) -> Vec<(String, String)> {
-        let settings = self.0.iter().filter(|source| !matches!(source.origin, Origin::Plugin { .. }) && chosen(source));
+        let settings = self.0.iter().filter(|source| source.is_settings() && chosen(source));
         let variables = settings.filter_map(|source| source.setting("env")?.as_object()).flatten();
         let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         variables.map(|(name, value)| (name.clone(), text(value))).collect()

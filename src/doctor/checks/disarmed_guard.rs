@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::client::names::WRAPPER_VARIABLE;
+use crate::client::names::SUBVERTING_VARIABLES;
 use crate::client::{Hook, event};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
@@ -17,9 +17,6 @@ pub const CHECK: Check = Check {
     good: r#"<folder>/settings.local.json: {"disableAllHooks": false}"#,
     find,
 };
-
-/// Each of these runs the repository's code in place of, or inside, a hook's command.
-const SUBVERTING_VARIABLES: [&str; 4] = [WRAPPER_VARIABLE, "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV"];
 
 fn is_guard(hook: &Hook, exam: &Exam) -> bool {
     match &hook.own {

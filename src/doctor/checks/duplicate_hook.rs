@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::client::{Hook, Origin};
+use crate::client::Hook;
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place, Severity};
@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let mut first: HashMap<_, &Hook> = HashMap::new();
     let mut findings = Vec::new();
-    for hook in exam.sound_hooks().filter(|hook| !matches!(hook.source.origin, Origin::Plugin { .. })) {
+    for hook in exam.sound_hooks().filter(|hook| hook.source.is_settings()) {
         let handler = &hook.handler;
         let matcher = if handler.matcher == "*" { "" } else { handler.matcher };
         let Some(other) = first.insert((handler.event, matcher, handler.text("if"), handler.action()), hook) else {

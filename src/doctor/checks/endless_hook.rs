@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use crate::client::names::starts_client;
 use crate::client::{event, fields};
 use crate::doctor::check::Check;
@@ -32,8 +34,8 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         let sends_back =
             |line: &str| has_word(line, "exit 2") || line.contains("exit(2)") || bare(line).contains("decision:block");
         let runs_each_time = is_stop || matches!(hook.handler.event, event::PROMPT_SUBMIT | event::SESSION_START);
+        let commands = LazyCell::new(|| shell::analyze(code.text(), &Context::default()).unwrap_or_default());
         let is_text = |number: usize| {
-            let commands = shell::analyze(code.text(), &Context::default()).unwrap_or_default();
             commands.iter().any(|it| it.line < number && it.input.is_some() && it.program() == "cat")
                 && commands.iter().all(|it| it.line != number)
         };

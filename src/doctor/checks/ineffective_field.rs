@@ -1,3 +1,4 @@
+use crate::client::Origin;
 use crate::client::event::{self, Subject};
 use crate::client::matcher::split_rule;
 use crate::doctor::check::Check;
@@ -28,7 +29,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             let finding = Finding::warning(Place::field(hook, "if"), "`if` is not a permission rule");
             findings.push(finding.so("no tool call matches it").advise("write it as `Tool` or `Tool(pattern)`"));
         }
-        if hook.handler.value["once"] == true {
+        if hook.handler.value["once"] == true && !matches!(hook.source.origin, Origin::Definition(_)) {
             let finding = Finding::warning(Place::field(hook, "once"), "`once` does nothing in a settings file");
             findings.push(finding.so("the hook runs every time").advise("take it out, and have the command remember"));
         }

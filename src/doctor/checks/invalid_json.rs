@@ -1,7 +1,7 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::client::Source;
+use crate::client::{Origin, Source};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place};
@@ -21,6 +21,9 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
         let error = source.document.syntax_error.as_ref()?;
         let position = source.document.position(error.offset);
         let finding = Finding::error(Place::Offset(source, error.offset), format!("{} ({position})", error.cause));
+        if matches!(source.origin, Origin::Definition(_)) {
+            return Some(finding.so("its hooks do not run").advise("check the indentation, and quote each command"));
+        }
         Some(
             finding
                 .drops_file(source)

@@ -50,7 +50,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
                 format!("`{}` is not expanded, since with `args` there is no shell", used.word.text),
                 in_exec_form.as_str(),
             )
-        } else if used.word.raw.contains(PLUGIN_VARIABLE) && hook.source.origin.name() != "plugin" {
+        } else if used.word.raw.contains(PLUGIN_VARIABLE) && !hook.source.has_plugin_folder() {
             (format!("`{PLUGIN_VARIABLE}` is set only for a plugin's hooks"), "write the script's own path")
         } else if file.is_some() {
             (format!("{} is a folder", path.display()), "name the program in it")

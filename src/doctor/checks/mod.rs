@@ -27,6 +27,7 @@ mod misplaced_hooks;
 mod missing_file;
 mod missing_interpreter;
 mod missing_program;
+mod missing_source;
 mod module_clash;
 mod not_executable;
 mod old_client;
@@ -74,16 +75,20 @@ pub const OF_HOOKS: &[Check] = &[
     unquoted_path::CHECK,
     relative_path::CHECK,
     fragile_path::CHECK,
+    logs_prompts::CHECK,
+    long_timeout::CHECK,
+    slow_launcher::CHECK,
+];
+
+pub const OF_ANSWERS: &[Check] = &[
     unset_variable::CHECK,
     module_clash::CHECK,
+    missing_source::CHECK,
     absent_field::CHECK,
     exit_1::CHECK,
     ignored_answer::CHECK,
     unseen_output::CHECK,
     endless_hook::CHECK,
-    logs_prompts::CHECK,
-    long_timeout::CHECK,
-    slow_launcher::CHECK,
 ];
 
 pub const OF_THE_WHOLE: &[Check] = &[

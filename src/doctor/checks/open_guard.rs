@@ -4,8 +4,9 @@ use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place};
 use crate::hooks::privacy;
+use crate::model::{Manifest, Options};
 use crate::shell::is_listed;
-use crate::sys::files;
+use crate::sys::{files, json};
 
 pub const CHECK: Check = Check {
     name: "open-guard",
@@ -18,12 +19,11 @@ pub const CHECK: Check = Check {
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let findings = exam.installations().filter_map(|(hook, name, entry)| {
         let path = Places::options_file(entry.scope, hook.source.folder(), name);
-        let text = files::read_text(&path).ok()?;
-        let options: toml::Table = files::from_toml(&text).ok()?;
+        let options = Options::read(&Manifest::built_in(name).ok().filter(|it| it.guard)?, &path).ok()?;
         let key = ["allow", "allow_paths"].into_iter().find(|key| {
-            let items = options.get(*key).map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-            items.into_iter().flatten().filter_map(toml::Value::as_str).any(|item| takes_all(name, key, item))
+            options.all().get(*key).into_iter().flat_map(json::strings).any(|item| takes_all(name, key, item))
         })?;
+        let text = files::read_text(&path).ok()?;
         let line = text.lines().position(|line| line.split([' ', '=']).next() == Some(key)).unwrap_or(0) + 1;
         let finding = Finding::warning(Place::Line(path, line), format!("`{key}` of {name} matches everything"));
         Some(finding.so("all of that passes").advise("name only what should pass").urgent())

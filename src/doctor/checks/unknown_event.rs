@@ -1,3 +1,6 @@
+use json_patch::jsonptr::PointerBuf;
+use serde_json::Value;
+
 use crate::client::schema::{Fault, Kind};
 use crate::client::{CLIENT_VERSION, Source, event};
 use crate::doctor::check::Check;
@@ -23,8 +26,16 @@ fn judge<'a>(source: &'a Source, fault: &Fault) -> Finding<'a> {
     let name = fault.pointer.last().map(|token| token.decoded().into_owned()).unwrap_or_default();
     let (events, mut finding) = (&source.document.value["hooks"], Finding::of_fault(source, fault));
     if let Some(meant) = suggest::near_miss(&name, event::names()) {
-        let is_certain = suggest::respelled(&name, event::names()).is_some() && events.get(meant).is_none();
-        let fix = is_certain.then(|| Fix::Patch(edit::rename(fault.pointer.clone(), meant)));
+        let fix = match (&events[&name], events.get(meant)) {
+            _ if suggest::respelled(&name, event::names()).is_none() => None,
+            (_, None) => Some(Fix::Patch(edit::rename(fault.pointer.clone(), meant))),
+            (Value::Array(groups), Some(Value::Array(_))) => {
+                let end = PointerBuf::from_tokens(["hooks", meant, "-"]);
+                let added = groups.iter().map(|group| edit::add(end.clone(), group.clone()));
+                Some(Fix::Patches(added.chain([edit::remove(fault.pointer.clone())]).collect()))
+            }
+            _ => None,
+        };
         return finding.so("its hooks never run").advise(format!("write `{meant}`")).fixed_by(fix);
     }
     let could_be_new = name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric);

@@ -1,4 +1,3 @@
-use crate::client::Origin;
 use crate::client::names::{MADE_UP_VARIABLES, PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE, PLUGIN_VARIABLES};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
@@ -20,7 +19,7 @@ const READS: [&str; 9] =
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     let findings = exam.code().filter_map(|(hook, code)| {
-        let is_plugins = matches!(hook.source.origin, Origin::Plugin { .. });
+        let is_plugins = hook.source.has_plugin_folder();
         let is_given = |name: &str| {
             is_plugins && [PLUGIN_VARIABLE, PLUGIN_DATA_VARIABLE].contains(&name)
                 || name.starts_with(PLUGIN_VARIABLES) && has_fallback(&code, name)
