@@ -2,7 +2,7 @@
 //!
 //! Rules that look at a line's start, or at the next line, need those taken off.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
@@ -11,6 +11,50 @@ use super::masking::{merge, replace, restore_ranges};
 use super::text::{at, skip, skip_back};
 
 const MAX_PATH: usize = 240;
+/// So many lines whose numbers count up are a file's listing.
+const SHORTEST_LISTING: usize = 8;
+
+/// What `rule` finds in `text` with the line numbers of its listings taken off.
+pub fn find_unnumbered(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
+    let cuts = numbers_of_listings(text.as_bytes());
+    if cuts.is_empty() {
+        return rule(text);
+    }
+    let mut found = merge(rule(&replace(text, cuts.iter().map(|cut| (cut.clone(), "")))));
+    restore_ranges(&mut found, cuts.into_iter().map(|cut| (cut, 0)));
+    found
+}
+
+fn numbers_of_listings(bytes: &[u8]) -> Vec<Range<usize>> {
+    let (mut cuts, mut lines, mut above) = (Vec::new(), lines(bytes).peekable(), 0..0);
+    while let Some(first) = lines.next() {
+        if let Some((mut number, length)) = line_number(&bytes[first.clone()]) {
+            let (earlier, is_table) = (cuts.len(), bytes[above].contains(&b'\t'));
+            cuts.push(first.start..first.start + length);
+            while let Some(line) = lines.peek()
+                && let Some((_, length)) = line_number(&bytes[line.clone()]).filter(|(next, _)| *next == number + 1)
+            {
+                cuts.push(line.start..line.start + length);
+                (number, _) = (number + 1, lines.next());
+            }
+            // Under a header, the numbers are a table's first column.
+            if is_table || cuts.len() - earlier < SHORTEST_LISTING {
+                cuts.truncate(earlier);
+            }
+        }
+        above = first;
+    }
+    cuts
+}
+
+/// The number in `   12<tab>` or `12→`, and the length of all that.
+fn line_number(line: &[u8]) -> Option<(u32, usize)> {
+    let indent = skip(line, 0, 8, |byte| byte == b' ');
+    let end = skip(line, indent, 9, |byte| byte.is_ascii_digit());
+    let separator = ["\t", "→"].into_iter().find(|it| end > indent && line[end..].starts_with(it.as_bytes()))?;
+    let number = line[indent..end].iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'));
+    Some((number, end + separator.len()))
+}
 
 /// What `rule` finds in the lines of `text` that have a gutter, read without it. Each side of a diff is read by itself.
 pub fn find_beneath(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
@@ -72,11 +116,14 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     ends.map(move |end| std::mem::replace(&mut start, end)..end).filter(|line| !line.is_empty())
 }
 
+fn is_in_path(byte: u8) -> bool {
+    Alphabet::Dotted.has(byte) || matches!(byte, b'/' | b'\\' | b'~' | b'@' | b'+' | 0x80..)
+}
+
 /// The path in `path:text` or `path:12:text`.
 pub fn searched_path(line: &[u8]) -> Option<&[u8]> {
-    let in_path = |byte: u8| Alphabet::Dotted.has(byte) || b"/\\~@+".contains(&byte) || !byte.is_ascii();
     let drive = if matches!(line, [_, b':', b'\\' | b'/', next, ..] if *next != b'/') { 2 } else { 0 };
-    let path = &line[..skip(line, drive, MAX_PATH, in_path)];
+    let path = &line[..skip(line, drive, MAX_PATH, is_in_path)];
     let after = line[path.len()..].strip_prefix(b":")?;
     let is_numbered = number_end(after).is_some() && path.iter().any(u8::is_ascii_lowercase);
     let has_ending = path
@@ -87,8 +134,9 @@ pub fn searched_path(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Those of the matching lines, by which the lines of context can be told: `path-text`.
-fn searched_paths(text: &str) -> HashSet<&[u8]> {
-    lines(text.as_bytes()).filter_map(|line| searched_path(&text.as_bytes()[line])).take(10_000).collect()
+fn searched_paths(text: &str) -> BTreeSet<&[u8]> {
+    let lines = lines(text.as_bytes()).map(|line| &text.as_bytes()[line]).filter(|line| is_in_path(line[0]));
+    lines.filter_map(searched_path).take(10_000).collect()
 }
 
 /// Where `12:` or `12-` ends, unless that is the start of a time or a date.
@@ -98,20 +146,28 @@ fn number_end(line: &[u8]) -> Option<usize> {
     (end > 0 && line[0] != b'0' && matches!(at(line, end), b':' | b'-') && !is_time).then_some(end + 1)
 }
 
-fn length_among(line: &[u8], paths: &HashSet<&[u8]>) -> Option<usize> {
-    let dashes = memchr::memchr_iter(b'-', &line[..if paths.is_empty() { 0 } else { line.len().min(MAX_PATH) }]);
+fn length_among(line: &[u8], paths: &BTreeSet<&[u8]>) -> Option<usize> {
+    // Most lines of code are indented, or start with a sign.
+    if !matches!(at(line, 0), b'^' | b' ') && !is_in_path(at(line, 0)) {
+        return None;
+    } else if line[0] == b' ' {
+        return line_number(line).map(|(_, length)| length);
+    }
+    let start = skip(line, 0, if paths.is_empty() { 0 } else { MAX_PATH }, |byte| is_in_path(byte) || byte == b':');
+    let dashes = (0..start).filter(|at| line[*at] == b'-');
     let context = dashes.take(8).find(|dash| paths.contains(&line[..*dash])).map(|dash| dash + 1);
     context.map(|end| end + number_end(&line[end..]).unwrap_or(0)).or_else(|| length(line))
 }
 
 /// The length of the gutter of `line`, as far as it tells by itself.
 pub fn length(line: &[u8]) -> Option<usize> {
-    let indent = skip(line, 0, 8, |byte| byte == b' ');
-    let number = skip(line, indent, 9, |byte| byte.is_ascii_digit());
-    let separator = ["\t", "→"].into_iter().find(|it| number > indent && line[number..].starts_with(it.as_bytes()));
     let searched =
         || searched_path(line).map(|path| path.len() + 1).map(|end| end + number_end(&line[end..]).unwrap_or(0));
-    separator.map(|it| number + it.len()).or_else(|| number_end(line)).or_else(|| blame_end(line)).or_else(searched)
+    line_number(line)
+        .map(|(_, length)| length)
+        .or_else(|| number_end(line))
+        .or_else(|| blame_end(line))
+        .or_else(searched)
 }
 
 /// `1a2b3c4d (Name 2020-01-02 03:04:05 +0000 12) `, or with `-s` only the commit and the number.
@@ -126,7 +182,7 @@ fn blame_end(line: &[u8]) -> Option<usize> {
 /// The lines of a value, without their gutters and their indentation.
 pub fn pieces(text: &str, value: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
-    let (mut is_in_diff, mut paths) = (false, HashSet::new());
+    let (mut is_in_diff, mut paths) = (false, BTreeSet::new());
     if bytes[value.clone()].contains(&b'\n') {
         let whole =
             &text[text.floor_char_boundary(skip_back(bytes, value.start, 4096, |byte| byte != b'\n'))..value.end];

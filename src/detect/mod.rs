@@ -38,6 +38,8 @@ pub use values::{Values, is_whole, needs_context, telling_pieces};
 
 /// Masking a value can expose its neighbour. Only contrived text needs more rounds than this.
 const MAX_ROUNDS: usize = 6;
+/// How far from a masked value, in bytes, a rule may come to another result.
+const REACH: usize = 2048;
 
 /// One guard's rules, with the user's additions and exceptions.
 pub struct Detector {
@@ -152,7 +154,7 @@ impl Detector {
 pub fn find_all(detectors: &[impl Borrow<Detector>], text: &str) -> Vec<Finding> {
     let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.borrow().find(text)).collect());
     let mut findings = find(text);
-    if findings.is_empty() {
+    if masked_surroundings(text, &findings).iter().all(|stretch| find(stretch).is_empty()) {
         return findings;
     }
     for _ in 0..MAX_ROUNDS {
@@ -180,10 +182,21 @@ pub fn masked(detectors: &[impl Borrow<Detector>], text: &str) -> String {
 }
 
 fn find_built_in(text: &str, rules: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
-    disguise::find_plain(text, &|plain| {
-        let mut findings = rules(plain);
-        findings.extend(gutter::find_beneath(plain, rules));
-        findings.extend(disguise::find_percent_encoded(plain, rules));
-        findings
-    })
+    let find = |plain: &str| {
+        [rules(plain), gutter::find_beneath(plain, rules), disguise::find_percent_encoded(plain, rules)].concat()
+    };
+    gutter::find_unnumbered(text, &|text| disguise::find_plain(text, &find))
+}
+
+/// The text around `findings`, each stretch by itself and masked.
+fn masked_surroundings(text: &str, findings: &[Finding]) -> Vec<String> {
+    let groups = findings.chunk_by(|one, next| next.range.start - one.range.end < 2 * REACH);
+    let stretch = |group: &[Finding]| {
+        let (first, last) = (group[0].range.start, group[group.len() - 1].range.end);
+        let start = text.floor_char_boundary(first.saturating_sub(REACH));
+        let end = text.ceil_char_boundary(last + REACH);
+        let masks = group.iter().map(|it| (it.range.start - start..it.range.end - start, MASK));
+        replace(&text[start..end], masks)
+    };
+    groups.map(stretch).collect()
 }

@@ -88,7 +88,10 @@ fn read_lines(
         matches!(delimiter, b"," | b";")
             && (headings.ends_with(b".") || split(bytes, header.clone(), delimiter).any(is_sentence))
     };
-    if at(bytes, header.end) != b'\n' || is_code || is_prose() {
+    let is_heading = |cell: &Range<usize>| bytes[cell.clone()].iter().any(|byte| *byte >= b'A');
+    let is_indented_code =
+        || delimiter == b"\t" && split(bytes, header.clone(), delimiter).filter(is_heading).count() < 2;
+    if at(bytes, header.end) != b'\n' || is_code || is_prose() || is_indented_code() {
         return None;
     }
     let column = split(bytes, header.clone(), delimiter).position(|cell| cell.end > name)?;
