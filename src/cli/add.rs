@@ -1,20 +1,19 @@
 //! `hookctl add`
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Number, json};
 
-use super::arguments::{find_template, known_event, usage};
+use super::arguments::{Root, find_template, known_event, usage};
 use super::write::{self, Outcome};
-use crate::client::{Places, Sources, State, event, handler, matcher, parked};
-use crate::detect::Detector;
+use crate::client::handler::Handler;
+use crate::client::{Places, Sources};
 use crate::doctor::{self, Exam, Severity};
 use crate::model::{Scope, options};
 use crate::ops::request::Request;
 use crate::ops::target::Target;
-use crate::ops::{approval, install};
+use crate::ops::{approval, commands, install};
+use crate::store::Plan;
 use crate::store::option_file::{Assignment, split_key};
-use crate::store::{Plan, edit};
-use crate::sys::json::child;
 use crate::sys::suggest;
 use crate::ui;
 
@@ -50,6 +49,8 @@ pub struct Args {
     /// Where to install [default: what the hook's manifest says; local for a command]
     #[arg(long)]
     scope: Option<Scope>,
+    #[command(flatten)]
+    root: Root,
     /// Install even though the client would not run the hook
     #[arg(long)]
     force: bool,
@@ -62,23 +63,24 @@ fn positive(text: &str) -> Result<Number> {
 }
 
 pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let (scope, places) = &args.root.apply(args.scope, places)?;
     match (&args.event, &args.command) {
-        (Some(event), Some(command)) => add_command(args, event, command, places),
-        _ => install(&requests(args, places)?, args.flags, args.force, places),
+        (Some(event), Some(command)) => add_command(args, event, command, scope.unwrap_or(Scope::Local), places),
+        _ => install(&requests(args, *scope, places)?, args.flags, args.force, places),
     }
 }
 
 pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &Places) -> Result<()> {
     let mut results = Vec::new();
     let outcome = write::write(flags, || {
-        let (plan, targets) = install::plan(requests, force, places)?;
+        let (plan, targets) = install::plan(Plan::default(), requests, force, places)?;
         let sources = Sources::after(&plan, places);
         results = targets.into_iter().map(|target| (target.obstacle(&sources), target)).collect();
         Ok(plan)
     })?;
     for (Request { template, .. }, (obstacle, target)) in requests.iter().zip(results) {
         report(&template.name, &target, outcome, obstacle, places);
-        if outcome != Outcome::DryRun && target.scope != Scope::User {
+        if outcome != Outcome::DryRun && target.scope.is_of_project() {
             approval::approve(&target.settings(), &template.name);
         }
     }
@@ -97,9 +99,9 @@ fn report(what: &str, target: &Target, outcome: Outcome, obstacle: Option<String
 }
 
 /// Each option goes to every named hook that has it.
-fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
+fn requests(args: &Args, scope: Option<Scope>, places: &Places) -> Result<Vec<Request>> {
     let fail_open = (args.fail_open || args.fail_closed).then_some(args.fail_open);
-    let request = |name: &String| Ok(Request { fail_open, ..Request::plain(find_template(name, places)?, args.scope) });
+    let request = |name: &String| Ok(Request { fail_open, ..Request::plain(find_template(name, places)?, scope) });
     let mut requests: Vec<Request> = args.names.iter().map(request).collect::<Result<_>>()?;
     let owners = |requests: &[Request], key: &str| {
         let has_key = |index: &usize| requests[*index].template.manifest.options.contains_key(key);
@@ -119,8 +121,10 @@ fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
     for key in &args.unset {
         // A key that no hook has may still stand in an option file, as the slip that is being taken out.
         let in_file = |request: &Request| {
-            let folders =
-                Scope::ALL.into_iter().flat_map(|scope| places.folders(scope).into_iter().map(move |it| (scope, it)));
+            let folders = Scope::ALL
+                .into_iter()
+                .chain(scope)
+                .flat_map(|scope| places.folders(scope).into_iter().map(move |it| (scope, it)));
             folders
                 .map(|(scope, folder)| Places::options_file(scope, &folder, &request.template.name))
                 .any(|path| options::file_has(&path, key))
@@ -133,55 +137,27 @@ fn requests(args: &Args, places: &Places) -> Result<Vec<Request>> {
     Ok(requests)
 }
 
-fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Result<()> {
+fn add_command(args: &Args, event: &str, command: &str, scope: Scope, places: &Places) -> Result<()> {
     if !args.force {
         known_event(event)?;
     }
     if command.trim().is_empty() {
         return Err(usage("--command is empty"));
     }
-    let scope = args.scope.unwrap_or(Scope::Local);
     let target = Target { scope, folder: places.target(scope)? };
     let (settings, matcher) = (target.settings(), args.matcher.as_deref().unwrap_or_default());
-    let is_same = |it: &handler::Handler| {
-        let runs = it.loads || !event::is_known(event);
-        let is_plain = it.args().is_none() && it.value.get("if").is_none();
-        runs && is_plain && it.event == event && matcher::same(it.matcher, matcher) && it.command() == Some(command)
-    };
-    let secret = Detector::secrets(&[], &[])?.find(command).into_iter().find(|finding| finding.certain);
-    if let Some(secret) = secret.filter(|_| scope == Scope::Project && !args.force) {
-        bail!(
-            "the command holds a secret ({}), and project settings get committed; read it from a variable",
-            secret.kind
-        );
+    let mut value = json!({"type": "command", "command": command});
+    if let Some(timeout) = &args.timeout {
+        value["timeout"] = timeout.clone().into();
     }
+    let wanted = Handler::apart(event, matcher, &value);
     let (mut obstacle, mut failure) = (None, None);
     let outcome = write::write(args.flags, || {
         let mut plan = Plan::default();
-        target.prepare(&mut plan, args.force)?;
-        let before = Sources::read(places);
-        let disabled = before
-            .hooks()
-            .into_iter()
-            .find(|it| it.state == State::Disabled && it.source.path == settings && is_same(&it.handler));
-        parked::unpark(&mut plan, &settings, &Vec::from_iter(disabled.as_ref().map(|hook| &hook.handler)))?;
-        plan.patch(&settings, |document| {
-            let mut handler = json!({"type": "command", "command": command});
-            if let Some(timeout) = &args.timeout {
-                handler["timeout"] = timeout.clone().into();
-            }
-            Ok(match (handler::all(&document.value).into_iter().find(is_same), handler.get("timeout")) {
-                (None, _) => vec![edit::append_group(document, event, edit::group(matcher, handler))?],
-                (Some(old), Some(new)) if old.value["timeout"].as_f64() != new.as_f64() => {
-                    vec![edit::add(child(&old.pointer, "timeout"), new.clone())]
-                }
-                (Some(_), _) => Vec::new(),
-            })
-        })?;
-        target.finish(&mut plan, args.force)?;
+        commands::add(&mut plan, &target, &wanted, args.force, places)?;
         let sources = Sources::after(&plan, places);
         let mut exam = Exam::new(&sources, places);
-        exam.hooks.retain(|hook| hook.source.path == settings && is_same(&hook.handler));
+        exam.hooks.retain(|hook| hook.source.path == settings && commands::is_same(&hook.handler, &wanted));
         let findings = doctor::examine_hooks(&exam);
         if let Some(dead) = findings.iter().find(|finding| doctor::is_dead_on_arrival(finding) && !args.force) {
             return Err(usage(format!("{}; {}", dead.message(), dead.advice)));
@@ -201,7 +177,7 @@ fn add_command(args: &Args, event: &str, command: &str, places: &Places) -> Resu
         Ok(plan)
     })?;
     report(&format!("the {event} hook"), &target, outcome, obstacle, places);
-    if outcome != Outcome::DryRun && scope != Scope::User {
+    if outcome != Outcome::DryRun && scope.is_of_project() {
         approval::approve(&settings, command);
     }
     failure.inspect(|failure| ui::warn(&ui::masked(&format!("it will not work: {failure}"))));

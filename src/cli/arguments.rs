@@ -1,12 +1,13 @@
 //! Checking what the command line names. A mistake in that is wrong usage: exit code 2.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::client::{Places, Sources, event};
+use crate::client::{Places, Sources, event, managed};
 use crate::hooks::Template;
+use crate::model::Scope;
 use crate::model::manifest::FILE_NAME;
 use crate::sys::suggest;
 
@@ -23,6 +24,25 @@ impl std::error::Error for Usage {}
 
 pub fn usage(error: impl fmt::Display) -> anyhow::Error {
     Usage(format!("{error:#}")).into()
+}
+
+#[derive(clap::Args)]
+pub struct Root {
+    /// Write managed scope under DIR instead of on this machine, for a package or a device manager
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+impl Root {
+    /// The scope and the places, as this flag changes them.
+    pub fn apply(&self, scope: Option<Scope>, places: &Places) -> Result<(Option<Scope>, Places)> {
+        let Some(root) = &self.root else { return Ok((scope, places.clone())) };
+        if scope.is_some_and(|scope| scope != Scope::Managed) {
+            return Err(usage("--root is for --scope managed only"));
+        }
+        let managed = managed::folder_under(&places.project.join(root));
+        Ok((Some(Scope::Managed), Places { managed, ..places.clone() }))
+    }
 }
 
 pub fn known_event(name: &str) -> Result<&str> {

@@ -11,7 +11,7 @@ use crate::ui;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Names or IDs, as `list` shows them
+    /// Names or IDs, as `list` shows them, or the names of scripts that hooks run
     #[arg(value_name = "NAME|ID", required = true)]
     targets: Vec<String>,
     /// Only in this scope [default: wherever they are]
@@ -41,9 +41,9 @@ fn change(
 ) -> Result<()> {
     let mut changed = String::new();
     let outcome = write::write(args.flags, || {
-        let (mut plan, sources) = (Plan::default(), Sources::read(places));
+        let (mut plan, sources) = (Plan::default(), Sources::read_all(places));
         let hooks = sources.hooks();
-        let chosen = select::select(&hooks, &args.targets, args.scope)?;
+        let chosen = select::to_change(&hooks, &args.targets, args.scope, places)?;
         ensure!(!chosen.is_empty(), "{} is not installed here; see `hookctl list`", args.targets.join(", "));
         select::by_file(&chosen)?.into_iter().try_for_each(|(scope, hooks)| in_file(&mut plan, scope, hooks))?;
         changed = select::describe(&chosen);

@@ -1,15 +1,16 @@
 //! `hookctl disable-all` and `hookctl enable-all`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::write::{self, Flags, Outcome};
 use crate::client::switch::KEY;
 use crate::client::{Origin, Places, START_WITHOUT_HOOKS, Sources, State};
 use crate::model::Scope;
-use crate::ops::switch;
+use crate::ops::{select, switch};
 use crate::store::{Plan, commit, disk};
 use crate::ui;
 
@@ -26,13 +27,17 @@ pub struct Args {
     yes: bool,
 }
 
+const WHO_CAN: &str = "This switch cannot lift managed hooks. Only an administrator in your organisation can: \
+    `hookctl remove --all --scope managed` takes out hookctl's own.";
+
 pub fn disable(args: &Args, places: &Places) -> Result<()> {
     if throw_switch(args, |unwritable| switch::plan_off(places, args.scope, unwritable))? == Outcome::DryRun {
         return Ok(());
     }
     let sources = Sources::read(places);
-    let managed =
-        sources.hooks().iter().filter(|it| it.source.origin == Origin::Managed && it.state == State::Active).count();
+    let hooks = sources.hooks();
+    let managed = hooks.iter().filter(|it| it.source.origin == Origin::Managed && it.state == State::Active);
+    let managed = HashSet::<String>::from_iter(managed.map(select::label)).len();
     let Some(off) = sources.off() else {
         let policy = sources.0.iter().find(|it| it.origin == Origin::Managed && it.setting(KEY).is_some());
         let cause = policy.map_or("no settings file that the client loads could be written".to_owned(), |source| {
@@ -40,13 +45,12 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
         });
         bail!("hooks are still on: {cause}\nFor one session without hooks, start with {START_WITHOUT_HOOKS}");
     };
-    ui::say(&format!("Hooks are off, by {}. Running sessions follow within seconds.", off.describe()));
-    ui::say("Your guards and the status line are off too. `hookctl enable-all` puts everything back.");
+    let which = if managed == 0 { "Hooks" } else { "All but managed hooks" };
+    ui::say(&format!("{which} are off, by {}. Running sessions follow within seconds.", off.describe()));
+    ui::say("Your own guards and the status line are off too. `hookctl enable-all` puts everything back.");
     ui::say(&match managed {
         0 => "Managed hooks would still run; there are none.".to_owned(),
-        _ => {
-            format!("Still running: {}, which only your organisation can turn off.", ui::count(managed, "managed hook"))
-        }
+        _ => format!("Still running: {}. {WHO_CAN}", ui::count(managed, "managed hook")),
     });
     ui::say(&format!("If you are still locked out, start with {START_WITHOUT_HOOKS}"));
     Ok(())
@@ -54,6 +58,7 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
 
 /// The usual road, except that nothing stops it: not a held lock, not a broken history, not one unwritable file.
 fn throw_switch(args: &Args, make_plan: impl Fn(&[PathBuf]) -> Result<Plan>) -> Result<Outcome> {
+    ensure!(args.scope != Some(Scope::Managed), WHO_CAN);
     if args.dry_run {
         return write::write(Flags { dry_run: true, yes: true }, || make_plan(&[])).map(|_| Outcome::DryRun);
     }

@@ -9,8 +9,8 @@ use super::arguments::usage;
 use super::write::{self, Outcome};
 use crate::client::{Places, Sources, State, event, names, rehearsal, sample};
 use crate::doctor::report::{self, Row};
-use crate::doctor::{self, Exam, Finding, Routes, Severity, probe};
-use crate::ops::fix;
+use crate::doctor::{self, Exam, Finding, Routes, Severity, probe, required};
+use crate::ops::{fix, select};
 use crate::sys::{program, suggest};
 use crate::ui::{self, ask};
 
@@ -25,6 +25,9 @@ pub struct Args {
     /// Try a made-up key in the installed client, against a stand-in on this machine; exit with 1 on a leak
     #[arg(long, conflicts_with_all = ["fix", "probe", "dry_run"])]
     prove: bool,
+    /// Exit with 1 unless this hook is active and sound here. Repeat it for several
+    #[arg(long, value_name = "NAME", conflicts_with = "prove")]
+    require: Vec<String>,
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
@@ -54,7 +57,10 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
     }
     let sources = Sources::read_all(places);
     let exam = Exam::new(&sources, places);
-    let mut findings = doctor::examine(&exam);
+    let hooks = sources.hooks();
+    let unmet =
+        |name: &String| required::finding(name, &select::select(&hooks, name, places).unwrap_or_default(), &exam);
+    let mut findings = Vec::from_iter(args.require.iter().filter_map(unmet).chain(doctor::examine(&exam)));
     if args.probe {
         findings.extend(run_probe(&exam, args.flags)?);
     }

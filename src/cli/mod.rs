@@ -1,11 +1,13 @@
 //! Arguments in, exit code out: 0 for success, 1 for a refusal or a finding, 2 for wrong usage.
 
 mod add;
+mod apply;
 mod arguments;
 mod audit;
 mod disable;
 mod disable_all;
 mod doctor;
+mod export;
 mod field;
 mod init;
 mod leaks;
@@ -19,6 +21,7 @@ mod scan;
 mod show;
 mod test;
 mod undo;
+mod uninstall;
 mod write;
 
 use std::env;
@@ -79,6 +82,12 @@ enum Command {
     Scan(scan::Args),
     /// List the secrets that the client has already sent or stored
     Leaks(leaks::Args),
+    /// Print a scope's hooks and their options as one TOML document
+    Export(export::Args),
+    /// Install the hooks of a document that `export` wrote
+    Apply(apply::Args),
+    /// Take out all that hookctl has put on this machine, but for the program. This cannot be undone
+    Uninstall(uninstall::Args),
     /// Start a template of your own
     New(new::Args),
     /// Print a field of the event on standard input, for shell scripts
@@ -136,6 +145,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Audit(args) => return audit::run(&args, &places()?),
         Command::Leaks(args) => return leaks::run(&args, &places()?),
         Command::Test(args) => test::run(&args, &places()?),
+        Command::Export(args) => export::run(&args, &places()?),
+        Command::Apply(args) => apply::run(&args, &places()?),
+        Command::Uninstall(args) => uninstall::run(&args, &places()?),
         Command::New(args) => new::run(&args, &places()?),
         Command::Field(args) => field::run(&args),
         Command::Completions { shell } => {

@@ -1,6 +1,7 @@
 //! `hookctl new`
 
 use anyhow::{Result, ensure};
+use toml_edit::DocumentMut;
 
 use super::arguments::{known_event, usage};
 use super::write::{self, Outcome};
@@ -37,12 +38,17 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
             "`{name}` cannot name a hook; use letters, digits, - and _, and no built-in's name"
         )));
     }
+    let (options, [sh, python]) = skeleton(event);
     let (script_name, script) = match args.lang {
-        Language::Sh => ("hook.sh", include_str!("../../templates/_new/hook.sh")),
-        Language::Python => ("hook.py", include_str!("../../templates/_new/hook.py")),
+        Language::Sh => ("hook.sh", sh),
+        Language::Python => ("hook.py", python),
     };
-    let manifest =
-        include_str!("../../templates/_new/hook.toml").replace("{script}", script_name).replace("{event}", event);
+    let mut manifest: DocumentMut = include_str!("../../templates/_new/hook.toml")
+        .replace("{script}", script_name)
+        .replace("{event}", event)
+        .parse()?;
+    manifest["options"].as_table_mut().into_iter().for_each(|all| all.retain(|key, _| options.contains(&key)));
+    let manifest = manifest.to_string();
     let folder = places.project.join(name);
     let outcome = write::write(args.flags, || {
         let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
@@ -55,8 +61,28 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     })?;
     if outcome == Outcome::Written {
         ui::say(&format!(
-            "Edit {name}/{script_name}, install it with `hookctl add ./{name}`, and try it with `hookctl test {name}`."
+            "Edit {name}/{script_name}, try it with `hookctl test ./{name}`, and install it with `hookctl add ./{name}`."
         ));
     }
     Ok(())
+}
+
+/// The options that the script for `event` reads, and that script in each language.
+fn skeleton(event: &str) -> (&'static [&'static str], [&'static str; 2]) {
+    macro_rules! scripts {
+        ($name:literal) => {
+            [
+                include_str!(concat!("../../templates/_new/", $name, ".sh")),
+                include_str!(concat!("../../templates/_new/", $name, ".py")),
+            ]
+        };
+    }
+    match event {
+        _ if event::is_prompt(event) || event::guards_input(event) => (&["block", "context"], scripts!("input")),
+        event::PERMISSION_REQUEST => (&["block"], scripts!("permission")),
+        event::STOP | "SubagentStop" => (&["block"], scripts!("stop")),
+        _ if event::effect_of_block(event).is_some() => (&["block"], scripts!("objection")),
+        _ if event::takes_context(event) => (&["context"], scripts!("start")),
+        _ => (&["log"], scripts!("observer")),
+    }
 }

@@ -15,8 +15,11 @@ use crate::ui::{self, ask};
 pub fn run(flags: write::Flags, is_json: bool, places: &Places) -> Result<ExitCode> {
     let sources = Sources::read(places);
     let hooks = Vec::from_iter(sources.hooks().into_iter().filter(|hook| hook.state == State::Active));
-    let managed =
-        Vec::from_iter(hooks.iter().filter(|hook| hook.source.origin == Origin::Managed && hook.own.is_none()));
+    let managed = Vec::from_iter(
+        hooks
+            .iter()
+            .filter(|hook| hook.source.origin == Origin::Managed && !hook.name().is_some_and(privacy::is_guard)),
+    );
     if !managed.is_empty() && !flags.yes {
         ui::aside("The client always runs these managed hooks, which would see a made-up key:");
         managed.iter().for_each(|hook| ui::aside(&format!("  {}", ui::masked(&hook.handler.action()))));

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::arguments::Root;
 use super::write::{self, Outcome};
 use crate::client::{Places, Sources, installed};
 use crate::model::Scope;
@@ -11,7 +12,7 @@ use crate::ui;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Names or IDs, as `list` shows them
+    /// Names or IDs, as `list` shows them, or the names of scripts that hooks run
     #[arg(value_name = "NAME|ID", required_unless_present = "all")]
     targets: Vec<String>,
     /// Remove all of hookctl's own hooks, and nobody else's
@@ -21,18 +22,22 @@ pub struct Args {
     #[arg(long)]
     scope: Option<Scope>,
     #[command(flatten)]
+    root: Root,
+    #[command(flatten)]
     flags: write::Flags,
 }
 
 pub fn run(args: &Args, places: &Places) -> Result<()> {
+    let (asked, places) = &args.root.apply(args.scope, places)?;
     let mut removed = String::new();
     let outcome = write::write(args.flags, || {
-        let (mut plan, sources) = (Plan::default(), Sources::read(places));
+        let (mut plan, sources) = (Plan::default(), Sources::read_all(places));
         let hooks = sources.hooks();
-        let in_scope = |scope: Option<Scope>| scope.is_some() && args.scope.is_none_or(|asked| scope == Some(asked));
+        let in_scope =
+            |scope: Option<Scope>| scope.is_some_and(|scope| asked.map_or(scope != Scope::Managed, |it| it == scope));
         let chosen = match args.all {
             true => hooks.iter().filter(|hook| in_scope(hook.source.scope()) && hook.own.is_some()).collect(),
-            false => select::select(&hooks, &args.targets, args.scope)?,
+            false => select::to_change(&hooks, &args.targets, *asked, places)?,
         };
         // What a broken file holds is unknown, so "not installed" would be a guess.
         for source in
@@ -50,7 +55,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     })?;
     let mut wiped = if args.flags.dry_run { Vec::new() } else { installed::wiped(&Sources::read(places), places) };
     wiped.retain(|(_, name, entry)| {
-        (args.all || args.targets.contains(name)) && args.scope.is_none_or(|it| it == entry.scope)
+        (args.all || args.targets.contains(name)) && asked.is_none_or(|it| it == entry.scope)
     });
     for (settings, name, _) in wiped {
         installed::forget(&settings, &name);

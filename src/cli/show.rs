@@ -1,18 +1,23 @@
 //! `hookctl show`
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
 
-use super::arguments::find_template;
+use anyhow::Result;
+use indexmap::IndexSet;
+
+use super::arguments::{find_template, usage};
 use crate::client::{Hook, Places, Sources};
-use crate::doctor::Routes;
+use crate::doctor::{self, Routes};
 use crate::hooks::{Code, Template, privacy};
 use crate::model::{Options, Scope};
+use crate::ops::select;
 use crate::store::edit;
+use crate::sys::files;
 use crate::ui::{self, table};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in hook, an installed hook's name or ID, or a template folder
+    /// A built-in hook, an installed hook's name, ID or script, or a template folder
     name: String,
     /// Only the values of this scope
     #[arg(long)]
@@ -22,10 +27,12 @@ pub struct Args {
 pub fn run(args: &Args, places: &Places) -> Result<()> {
     let sources = Sources::read_all(places);
     let mut hooks = sources.hooks();
-    let name = match hooks.iter().find(|hook| hook.id == args.name).map(|hook| (hook, hook.name())) {
-        Some((hook, None)) => return show_foreign(hook),
-        Some((_, Some(name))) => name.to_owned(),
-        None => args.name.clone(),
+    let named = select::select(&hooks, &args.name, places);
+    let name = match named.as_deref() {
+        Ok(named @ [first, ..]) if first.own.is_none() => return show_foreign(named, places),
+        Ok([first, ..]) if first.id == args.name => select::label(first),
+        Err(_) if !Path::new(&args.name).is_dir() => return named.map(drop).map_err(usage),
+        _ => args.name.clone(),
     };
     let template = find_template(&name, places)?;
     describe(&template);
@@ -73,6 +80,7 @@ fn describe(Template { name, manifest, code }: &Template) {
     ui::say(&format!("\nEvents: {}", events.join(", ")));
     if let Code::Own { executable, .. } = code {
         ui::say(&format!("Runs: {}", executable.display()));
+        show_script(executable);
     }
     if !manifest.options.is_empty() {
         ui::say("");
@@ -84,9 +92,20 @@ fn describe(Template { name, manifest, code }: &Template) {
     }
 }
 
-fn show_foreign(hook: &Hook) -> Result<()> {
-    let Hook { id, source, handler, state, .. } = hook;
-    ui::say(&format!("{id}: a {} hook, {}, in {}", handler.event, state.name(), source.path.display()));
-    ui::say(&ui::masked(&serde_json::to_string_pretty(&edit::group(handler.matcher, handler.value.clone()))?));
+fn show_foreign(hooks: &[&Hook], places: &Places) -> Result<()> {
+    for Hook { id, source, handler, state, .. } in hooks {
+        ui::say(&format!("{id}: a {} hook, {}, in {}", handler.event, state.name(), source.path.display()));
+        ui::say(&ui::masked(&serde_json::to_string_pretty(&edit::group(handler.matcher, handler.value.clone()))?));
+    }
+    IndexSet::<PathBuf>::from_iter(hooks.iter().flat_map(|hook| doctor::scripts(hook, places)))
+        .iter()
+        .for_each(|it| show_script(it));
     Ok(())
+}
+
+/// Nothing is printed of a program that is not text.
+fn show_script(path: &Path) {
+    if let Some(text) = files::read_lossy(path, files::MEGABYTE).filter(|text| !text.contains('\0')) {
+        ui::say(&format!("\n{}:\n\n{}", path.display(), ui::masked(text.replace("\r\n", "\n").trim_end())));
+    }
 }

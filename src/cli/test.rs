@@ -10,19 +10,20 @@ use crate::client::attachments::mentions;
 use crate::client::matcher::TOOLS;
 use crate::client::rehearsal::{self, Run};
 use crate::client::reply::Outcome;
-use crate::client::{CONTEXT_CAP, Hook, Origin, Places, Sources, State, event, relay, sample, trust};
+use crate::client::{CONTEXT_CAP, Entry, Hook, Origin, Places, Source, Sources, State, event, relay, sample, trust};
 use crate::doctor::report::{self, Row};
 use crate::doctor::{self, Exam, Routes};
 use crate::engine;
-use crate::hooks::privacy;
+use crate::hooks::{Code, Template, catalog, privacy};
+use crate::model::manifest::FILE_NAME;
 use crate::model::relay::Coverage;
-use crate::ops::{approval, select};
-use crate::sys::{files, json, suggest};
+use crate::ops::{approval, install, select};
+use crate::sys::{files, json, paths, suggest};
 use crate::ui::{self, ask, table};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only this hook [default: all that match]
+    /// Only this hook, or a template folder that need not be installed [default: all that match]
     #[arg(value_name = "NAME|ID")]
     target: Option<String>,
     /// Send this prompt
@@ -49,10 +50,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, places: &Places) -> Result<()> {
-    let sources = Sources::read_all(places);
+    let mut sources = Sources::read_all(places);
+    let uninstalled =
+        args.target.as_deref().map(|it| uninstalled_template(it, &sources, places)).transpose()?.flatten();
+    let tried = uninstalled.as_ref().map(|source| source.path.clone());
+    sources.0.extend(uninstalled);
     let all = sources.hooks();
     let chosen = match &args.target {
-        Some(target) => select::select(&all, std::slice::from_ref(target), None)?,
+        Some(_) if tried.is_some() => all.iter().filter(|hook| Some(&hook.source.path) == tried.as_ref()).collect(),
+        Some(target) => select::select(&all, target, places)?,
         // The hooks of a skill or a subagent run only while that is in use.
         None => all.iter().filter(|hook| !matches!(hook.source.origin, Origin::Definition(_))).collect(),
     };
@@ -84,7 +90,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
             .map_or("it does not match this event".to_owned(), |hook| format!("it is {}", hook.state.name()));
         bail!("the client would not run {target} on this {event}: {cause}");
     }
-    let mut variables = allowed_variables(&hooks, &sources, args.yes, places)?;
+    let mut variables = allowed_variables(if tried.is_some() { &[] } else { &hooks }, &sources, args.yes, places)?;
     let has_guard =
         event == event::PROMPT_SUBMIT && hooks.iter().any(|hook| hook.name().is_some_and(privacy::is_guard));
     let coverage = has_guard.then(|| Routes::here(&sources, places)).flatten().map(|routes| routes.coverage);
@@ -121,6 +127,19 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         Some((expected, found)) if expected != found => bail!("expected {expected}, but the verdict is {found}"),
         _ => Ok(()),
     }
+}
+
+/// Where `target` is a template's folder that no entry runs: the entries that `add` would write for it.
+fn uninstalled_template(target: &str, sources: &Sources, places: &Places) -> Result<Option<Source>> {
+    let folder = paths::real(&places.project.join(target));
+    let runs_it = |(name, entry): (String, Entry)| {
+        Template::of(&name, &entry, places)
+            .is_ok_and(|it| matches!(it.code, Code::Own { folder: own, .. } if own == folder))
+    };
+    let is_new = folder.join(FILE_NAME).exists()
+        && !catalog::is_built_in(target)
+        && !sources.hooks().into_iter().filter_map(|hook| hook.own).any(runs_it);
+    is_new.then(|| install::on_trial(&folder, places)).transpose()
 }
 
 /// Until a folder is trusted, the client runs nothing of it and ignores its variables. This asks first instead.

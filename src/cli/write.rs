@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use crate::client::installed;
-use crate::store::{Plan, commit};
+use crate::ops::managed;
+use crate::store::{Plan, commit, disk};
 use crate::ui::{self, ask, diff};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -32,6 +33,7 @@ pub fn show(plan: &Plan) {
     ui::print(if plan.summary.is_empty() { "" } else { "\n" });
     ui::print(&diff::render(plan));
     plan.program.iter().for_each(|program| ui::say(&program.describe_link()));
+    plan.discards.iter().for_each(|path| ui::say(&format!("This deletes {}.", path.display())));
     plan.notes.iter().for_each(|note| ui::say(&ui::masked(note)));
 }
 
@@ -50,7 +52,11 @@ pub fn confirm(flags: Flags, question: &str) -> Result<bool> {
 pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Result<Outcome> {
     for _ in 0..10 {
         let early_lock = (flags.yes && !flags.dry_run).then(|| commit::lock(PATIENCE)).transpose()?;
-        let plan = make_plan()?;
+        let mut plan = make_plan()?;
+        managed::complete(&mut plan)?;
+        if !flags.dry_run {
+            managed::prepare(&plan)?;
+        }
         show(&plan);
         if plan.is_empty() {
             return Ok(Outcome::Unchanged);
@@ -60,6 +66,7 @@ pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Resul
         }
         if commit::commit(&plan, &early_lock.map_or_else(|| commit::lock(PATIENCE), Ok)?)? {
             installed::remember(&plan);
+            plan.discards.iter().try_for_each(|path| disk::discard(path))?;
             return Ok(Outcome::Written);
         }
         ui::say("A file was edited in the meantime. This is the change on top of that edit:");

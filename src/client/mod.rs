@@ -8,6 +8,6 @@ pub use claude::places::Places;
 pub use claude::source::{Origin, Source};
 pub use claude::sources::{Hook, Sources, State};
 pub use claude::{
-    answer, attachments, event, fields, handler, installed, keys, matcher, mod_files, parked, payload, proof,
+    answer, attachments, event, fields, handler, installed, keys, managed, matcher, mod_files, parked, payload, proof,
     rehearsal, relay, reply, repository, routes, sample, schema, stand_in, stored, switch, transcript, trust, version,
 };

@@ -95,7 +95,8 @@ fn read_lines(
         return None;
     }
     let column = split(bytes, header.clone(), delimiter).position(|cell| cell.end > name)?;
-    let width = split(bytes, header.clone(), delimiter).count();
+    // Other signs, such as a dash or a tick, start with the same byte as the line that tables are drawn with.
+    let width = Some(split(bytes, header.clone(), delimiter).count()).filter(|width| *width > 1)?;
     let mut end = header.end;
     while let Some(line) = line_after(bytes, end) {
         let is_rule = !line.is_empty() && bytes[line.clone()].iter().all(|b| b"-+=|: \r".contains(b) || !b.is_ascii());

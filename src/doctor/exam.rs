@@ -21,6 +21,8 @@ pub struct Exam<'a> {
     pub hooks: Vec<Hook<'a>>,
     /// hookctl's own, once for each name.
     pub own: Vec<Hook<'a>>,
+    /// The one of those whose installations are examined, if not all are.
+    pub only: Option<String>,
     /// What `/bin/sh` is on this machine.
     pub dialect: Dialect,
     /// The variables that settings give to hooks.
@@ -42,7 +44,18 @@ impl<'a> Exam<'a> {
             dunce::canonicalize("/bin/sh").is_ok_and(|shell| shell.ends_with("dash") || shell.ends_with("busybox"));
         let dialect = if is_plain { Dialect::Posix } else { Dialect::Bash };
         let (lines, programs, files) = Default::default();
-        Exam { places, sources, hooks, own, dialect, variables: sources.environment(|_| true), lines, programs, files }
+        Exam {
+            places,
+            sources,
+            hooks,
+            own,
+            only: None,
+            dialect,
+            variables: sources.environment(|_| true),
+            lines,
+            programs,
+            files,
+        }
     }
 
     /// The hooks whose entry the client accepts.
@@ -64,6 +77,7 @@ impl<'a> Exam<'a> {
     pub fn installations(&self) -> impl Iterator<Item = (&Hook<'a>, &str, &Entry)> {
         let mut seen = std::collections::HashSet::new();
         let named = self.own.iter().filter_map(|hook| Some((hook, hook.name()?, hook.entry()?)));
+        let named = named.filter(|(_, name, _)| self.only.as_ref().is_none_or(|only| only == name));
         named.filter(move |(hook, name, _)| seen.insert((&hook.source.path, *name)))
     }
 

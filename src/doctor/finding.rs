@@ -6,9 +6,9 @@ use json_patch::PatchOperation;
 use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde::Serialize;
 
-use crate::client::entry::way_out;
+use crate::client::entry::way_out_of;
 use crate::client::schema::Fault;
-use crate::client::{Entry, Hook, Source, State, event};
+use crate::client::{Entry, Hook, Origin, Source, State, event};
 use crate::sys::json::child;
 use crate::ui;
 
@@ -143,9 +143,9 @@ impl<'a> Finding<'a> {
         let blocks = (failure == Failure::Blocks || handler.blocks_on_failure()) && !handler.is_async();
         match handler.event {
             _ if failure == Failure::Partly => finding.so("that part of the hook fails every time"),
-            event::PROMPT_SUBMIT if blocks && hook.state == State::Active => {
-                finding.so(format!("this hook blocks every prompt. {}", way_out())).urgent()
-            }
+            event::PROMPT_SUBMIT if blocks && hook.state == State::Active => finding
+                .so(format!("this hook blocks every prompt. {}", way_out_of(hook.source.origin == Origin::Managed)))
+                .urgent(),
             event::PROMPT_SUBMIT if blocks => finding.so("this hook will block every prompt once the client runs it"),
             event::PRE_TOOL_USE if blocks => finding.so("this hook denies every tool call that it matches"),
             event::STOP if failure == Failure::Blocks && blocks => {
@@ -171,8 +171,9 @@ impl<'a> Finding<'a> {
     }
 
     pub fn fixed_by(self, fix: Option<Fix>) -> Finding<'a> {
-        // Managed settings and plugins are not hookctl's to write.
-        let is_foreign = self.source().is_some_and(|source| source.scope().is_none() || source.document.is_lossy);
+        // Managed settings and plugins are not the user's to write.
+        let is_foreign =
+            self.source().is_some_and(|source| !matches!(source.origin, Origin::Own(_)) || source.document.is_lossy);
         Finding { fix: fix.filter(|_| !is_foreign), ..self }
     }
 

@@ -8,14 +8,21 @@ mod exam;
 mod finding;
 pub mod probe;
 pub mod report;
+pub mod required;
 mod routes;
 mod script;
+
+use std::path::PathBuf;
 
 pub use audit::audit;
 pub use check::Check;
 pub use exam::Exam;
 pub use finding::{Finding, Fix, Severity};
 pub use routes::Routes;
+
+use crate::client::{Hook, Places};
+use crate::shell::Dialect;
+use command_line::CommandLine;
 
 /// In the order in which `--fix` mends: from the file's syntax inwards.
 pub fn all_checks() -> impl Iterator<Item = &'static Check> {
@@ -37,6 +44,12 @@ pub fn examine_hooks<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
 /// Only what makes a hook that runs miss its input, or lose its answer.
 pub fn examine_answers<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     checks::OF_ANSWERS.iter().flat_map(|check| check.run(exam)).collect()
+}
+
+/// The files that a hook's command runs, as far as its text tells.
+pub fn scripts(hook: &Hook, places: &Places) -> Vec<PathBuf> {
+    let line = CommandLine::of(hook, places, Dialect::Bash, &[]);
+    line.into_iter().flat_map(|line| line.uses).filter_map(|used| used.path).collect()
 }
 
 /// The ways in which the project keeps the user's guards from working.

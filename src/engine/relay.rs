@@ -26,16 +26,19 @@ pub fn serve() -> Result<()> {
 }
 
 pub fn answer(request: &[u8], places: &Places) -> Result<String> {
-    let (started, sources) = (Instant::now(), Sources::read(places));
+    let (started, mut sources) = (Instant::now(), Sources::read(places));
     let (event, session, relayed) = relay::parse(request, places)?;
-    // A mod stays loaded for a while after hooks are switched off.
-    let guards = if sources.off().is_some() { Ok(Vec::new()) } else { privacy::configured(&sources, places, &[]) };
+    // A mod stays loaded for a while after hooks are switched off, and a managed one for good.
+    sources.drop_switched_off();
+    let guards = privacy::configured(&sources, places, &[]);
     let names = Vec::from_iter(guards.iter().flatten().map(|guard| (guard.kind.name, guard.setup.scope)));
     let Ruling { verdict, guards } = match guards {
         Ok(guards) if guards.is_empty() => Ruling::pass(),
         Ok(guards) => privacy::judge_relayed(guards, &relayed, &session)?,
         Err(error) => {
-            Ruling::by([], Verdict::block(failure_reason(&format!("a guard could not do its job: {error:#}"))))
+            let cause = format!("a guard could not do its job: {error:#}");
+            let is_managed = cause.contains(&*places.managed.to_string_lossy());
+            Ruling::by([], Verdict::block(failure_reason(&cause, is_managed)))
         }
     };
     let run = |(name, scope): &(&str, _)| {

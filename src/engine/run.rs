@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use indexmap::IndexMap;
 
 use super::record::{self, Run};
-use crate::client::entry::way_out;
+use crate::client::entry::way_out_of;
 use crate::client::matcher::Matcher;
 use crate::client::{Entry, Places, answer, event, payload};
 use crate::hooks::privacy::{self, Guard};
@@ -199,7 +199,11 @@ impl Call {
             // The answer alone does not tell `hookctl test` that the hook failed.
             ui::aside(&cause.replace('\n', " "));
         }
-        let answer = answer::render(verdict.merge(failures.verdict()), self.event(), input.map(|input| &input.event));
+        let answer = answer::render(
+            verdict.merge(failures.verdict(self.entry.scope == Scope::Managed)),
+            self.event(),
+            input.map(|input| &input.event),
+        );
         let mut stdout = io::stdout().lock();
         let delivered = stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush());
         // The record is a convenience: a full disk must not change a verdict.
@@ -224,21 +228,21 @@ struct Failures<'a> {
 }
 
 impl Failures<'_> {
-    fn verdict(self) -> Verdict {
+    fn verdict(self, is_managed: bool) -> Verdict {
         let line = |(cause, hooks): (String, Vec<&str>)| {
             let whose = if hooks.len() == 1 { "its" } else { "their" };
             format!("{} could not do {whose} job: {cause}", ui::enumerate(hooks))
         };
         match Vec::from_iter(self.hooks_by_cause.into_iter().map(line)).join("\n") {
             causes if causes.is_empty() => Verdict::pass(),
-            causes if self.blocks => Verdict::block(failure_reason(&causes)),
+            causes if self.blocks => Verdict::block(failure_reason(&causes, is_managed)),
             causes => Verdict::notice(causes),
         }
     }
 }
 
-pub fn failure_reason(causes: &str) -> String {
-    format!("{causes}\n`{}` says more. {}", program::command("doctor"), way_out())
+pub fn failure_reason(causes: &str, is_managed: bool) -> String {
+    format!("{causes}\n`{}` says more. {}", program::command("doctor"), way_out_of(is_managed))
 }
 
 /// Stops just past the limit.

@@ -65,6 +65,10 @@ impl Options {
         entry.when.iter().all(|(key, value)| self.get(key) == value)
     }
 
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.0.insert(key.to_owned(), value);
+    }
+
     pub fn all(&self) -> &Map<String, Value> {
         &self.0
     }

@@ -13,9 +13,12 @@ pub enum Scope {
     Project,
     /// Yours, in this project only; kept out of git
     Local,
+    /// For every user of this machine, and beyond a repository's reach; takes an administrator
+    Managed,
 }
 
 impl Scope {
+    /// Those that a user writes.
     pub const ALL: [Scope; 3] = [Scope::User, Scope::Project, Scope::Local];
 
     pub fn name(self) -> &'static str {
@@ -23,11 +26,17 @@ impl Scope {
             Scope::User => "user",
             Scope::Project => "project",
             Scope::Local => "local",
+            Scope::Managed => "managed",
         }
     }
 
     pub fn from_name(name: &str) -> Option<Scope> {
-        Scope::ALL.into_iter().find(|scope| scope.name() == name)
+        Scope::ALL.into_iter().chain([Scope::Managed]).find(|scope| scope.name() == name)
+    }
+
+    /// Whether its files lie in a project.
+    pub fn is_of_project(self) -> bool {
+        matches!(self, Scope::Project | Scope::Local)
     }
 }
 

@@ -11,26 +11,26 @@ use super::request::Request;
 use super::target::Target;
 use super::{entries, mod_files};
 use crate::client::names::PROJECT_VARIABLE;
-use crate::client::{Entry, Places, Sources, State, parked};
+use crate::client::{Entry, Origin, Places, Source, Sources, State, managed, parked};
 use crate::doctor::{self, Exam, Severity};
-use crate::engine::layout;
+use crate::engine::layout::{self, Wanted};
 use crate::engine::run::{TRIAL_ANSWER, TRIAL_EVENT};
 use crate::hooks::{Code, Setup, Template, privacy};
 use crate::model::Scope;
-use crate::store::Plan;
+use crate::model::manifest::FILE_NAME;
+use crate::store::{Document, Plan, edit};
 use crate::sys::program::Program;
 use crate::sys::{files, paths, process};
 
 const ABOUT_MOD: &str = "Masks text inside Claude Code, where hooks cannot; open conversations get it on restart";
 
-/// Also returns where each request goes.
-pub fn plan(requests: &[Request], force: bool, places: &Places) -> Result<(Plan, Vec<Target>)> {
-    let (mut plan, sources, program) = (Plan::default(), Sources::read(places), Program::find()?);
+/// Adds to `plan`. Also returns where each request goes.
+pub fn plan(mut plan: Plan, requests: &[Request], force: bool, places: &Places) -> Result<(Plan, Vec<Target>)> {
+    let (sources, program) = (Sources::after(&plan, places), Program::find()?);
     let (hooks, mut targets) = (sources.hooks(), Vec::new());
     for (index, request) in requests.iter().enumerate() {
         let (name, target) = (&request.template.name, choose_target(request, &sources, places)?);
         let setup = plan_options(request, &target, places, &mut plan)?;
-        plan.notes.extend(request.template.check(&setup).with_context(|| format!("{name} would not work"))?);
         target.prepare(&mut plan, force)?;
         let disabled = hooks.iter().filter(|it| it.state == State::Disabled && it.source.path == target.settings());
         let disabled = Vec::from_iter(disabled.filter(|hook| hook.name() == Some(name)).map(|hook| &hook.handler));
@@ -58,8 +58,27 @@ pub fn plan(requests: &[Request], force: bool, places: &Places) -> Result<(Plan,
     } else {
         plan.summary = summary(requests, &targets, &mods, places);
     }
+    let managed = targets.iter().find(|target| target.scope == Scope::Managed);
+    let program = managed.map_or(Ok(program), |target| Program::copied_to(managed::program(&target.folder)))?;
     plan.program = Some(program).filter(|program| !program.is_linked());
     Ok((plan, targets))
+}
+
+/// Settings that are in no file, in which the running program runs the template in `folder`.
+pub fn on_trial(folder: &Path, places: &Places) -> Result<Source> {
+    let template = Template::own(folder)?;
+    let entry = Entry {
+        program: Some(paths::as_text(&Program::find()?.running)?),
+        template: Some(paths::as_text(folder)?),
+        ..Entry::new(vec![template.name.clone()], Scope::Local)
+    };
+    let setup = template.setup(Scope::Local, &places.folder_of(Scope::Local, &template.name), places)?;
+    let mut document = Document::parse(b"");
+    for Wanted { spec, handler } in layout::alone(&template, &entry, &setup.options)? {
+        document =
+            document.patched(&[edit::append_group(&document, &spec.event, edit::group(&spec.matcher, handler))?])?;
+    }
+    Ok(Source::of(Origin::Own(Scope::Local), folder.join(FILE_NAME), document))
 }
 
 /// `entry` names the one hook. With no `fail_open`, it keeps the choice that its present entries have.
@@ -87,7 +106,7 @@ pub fn write_entries(
 /// `mods` are the scopes whose mod is written.
 fn summary(requests: &[Request], targets: &[Target], mods: &[Scope], places: &Places) -> Vec<String> {
     let mut lines = Vec::new();
-    for scope in Scope::ALL {
+    for scope in Scope::ALL.into_iter().chain([Scope::Managed]) {
         let here = || requests.iter().zip(targets).filter(|(_, target)| target.scope == scope);
         lines.extend(
             here().next().map(|(_, target)| format!("This installs or updates, in {}", target.describe(places))),
@@ -138,6 +157,11 @@ fn own_template_path(template: &Template, setup: &Setup, plan: &mut Plan) -> Res
     let script = files::read_text(executable).unwrap_or_else(|_| "(not text)".to_owned());
     plan.notes.push(format!("{} runs {}:\n\n{}\n", template.name, executable.display(), script.trim_end()));
     let path = anchored(&paths::as_text(folder)?, setup)?;
+    let is_for_all = Path::new(&path).is_absolute() && !folder.starts_with(setup.project());
+    ensure!(
+        setup.scope != Scope::Managed || is_for_all,
+        "{path} is not there for every user; move the template to a folder such as /opt that only administrators write"
+    );
     let is_shared = setup.scope != Scope::Project || Path::new(&path).is_relative() && !path.starts_with('~');
     ensure!(
         is_shared,
@@ -148,7 +172,9 @@ fn own_template_path(template: &Template, setup: &Setup, plan: &mut Plan) -> Res
 
 /// Runs the entry as the client would. The event is one that no hook handles, so nothing else happens.
 fn try_entry(entry: &Entry, program: &Program, places: &Places) -> Result<()> {
-    let stand_in = (!program.is_linked()).then(|| paths::as_text(&program.running)).transpose()?;
+    let stand_in = (!program.is_linked() || entry.scope == Scope::Managed)
+        .then(|| paths::as_text(&program.running))
+        .transpose()?;
     let mut command = process::shell(&Entry { program: stand_in, ..entry.clone() }.invocation()?);
     command.env(PROJECT_VARIABLE, &places.project);
     let input = serde_json::json!({"hook_event_name": TRIAL_EVENT}).to_string();

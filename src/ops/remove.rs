@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use json_patch::jsonptr::Pointer;
 
-use super::{entries, mod_files};
+use super::{carried, entries, mod_files};
 use crate::client::names::LOCAL_FILES;
 use crate::client::{Entry, Hook, Places, State, handler, parked};
 use crate::engine::layout;
 use crate::hooks::privacy;
 use crate::model::Scope;
-use crate::store::{Plan, edit, history};
+use crate::store::{Plan, edit, footprint, history};
 
 pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     let (source, settings) = (hooks[0].source, &hooks[0].source.path);
@@ -20,18 +20,22 @@ pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     plan.depend_on(settings, &source.document)?;
     let [present, _] = entries::separate(plan, &present)?;
     let pointers: Vec<&Pointer> = present.iter().map(|hook| &*hook.handler.pointer).collect();
-    plan.patch(settings, |document| Ok(edit::remove_handlers(document, &pointers)))?;
+    let blanks = footprint::of(&plan.file(settings)?.path).map(|it| it.blanks).unwrap_or_default();
+    plan.patch(settings, |document| Ok(edit::remove_handlers_keeping(document, &pointers, &blanks)))?;
     // A disabled hook is put back first, so that the group which kept its place goes with it.
     for hook in disabled {
         parked::unpark(plan, settings, &[&hook.handler])?;
         plan.patch(settings, |document| {
             let back = handler::all(&document.value).into_iter().rfind(|handler| handler.is_like(&hook.handler));
-            Ok(back.map(|handler| edit::remove_handlers(document, &[&handler.pointer])).unwrap_or_default())
+            Ok(back
+                .map(|handler| edit::remove_handlers_keeping(document, &[&handler.pointer], &blanks))
+                .unwrap_or_default())
         })?;
     }
     history::prefer_earlier_bytes(plan, settings)?;
     for name in hooks.iter().filter_map(|hook| hook.name()).collect::<BTreeSet<_>>() {
-        remove_options(plan, &Places::options_file(scope, source.folder(), name));
+        let options = Places::options_file(scope, source.folder(), name);
+        carried::files_of(&options).iter().chain([&options]).for_each(|path| remove_options(plan, path));
     }
     sync_mod(plan, scope, hooks)
 }
@@ -53,6 +57,10 @@ fn remove_options(plan: &mut Plan, path: &Path) {
 
 pub fn disable(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     let (source, settings) = (hooks[0].source, &hooks[0].source.path);
+    ensure!(
+        scope != Scope::Managed,
+        "a managed hook cannot be disabled; `hookctl remove` with --scope managed takes it out"
+    );
     let running: Vec<&Hook> = hooks.iter().copied().filter(|hook| hook.state != State::Disabled).collect();
     // Before the settings in the plan, so that a write cut short never leaves a hook in neither file.
     plan.file(&parked::file(settings))?;

@@ -1,3 +1,6 @@
+use indexmap::IndexMap;
+
+use super::carried::Carried;
 use crate::hooks::Template;
 use crate::model::Scope;
 use crate::store::option_file::Assignment;
@@ -8,12 +11,24 @@ pub struct Request {
     pub scope: Option<Scope>,
     pub set: Vec<Assignment>,
     pub unset: Vec<String>,
+    /// Paths in `set` start from the working folder. Otherwise they are as an option file holds them.
+    pub is_typed: bool,
+    /// Options that name a file, each with that file's text, which is put beside the option file.
+    pub files: IndexMap<String, Carried>,
     /// `None` keeps the choice of an earlier installation.
     pub fail_open: Option<bool>,
 }
 
 impl Request {
     pub fn plain(template: Template, scope: Option<Scope>) -> Request {
-        Request { template, scope, set: Vec::new(), unset: Vec::new(), fail_open: None }
+        Request {
+            template,
+            scope,
+            set: Vec::new(),
+            unset: Vec::new(),
+            is_typed: true,
+            files: IndexMap::new(),
+            fail_open: None,
+        }
     }
 }

@@ -1,45 +1,83 @@
-//! Finding installed hooks by name or ID.
+//! Finding installed hooks by name, ID or script.
 
-use anyhow::{Result, bail};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use crate::client::Hook;
+use anyhow::{Result, bail, ensure};
+
+use crate::client::{Hook, Places};
 use crate::hooks::catalog;
 use crate::model::Scope;
 use crate::sys::suggest;
+use crate::{doctor, shell};
 
 /// What a message calls the hook.
 pub fn label(hook: &Hook) -> String {
     hook.name().unwrap_or(&hook.id).to_owned()
 }
 
-/// The hooks that `targets` name. The ID of one of a built-in's entries stands for them all.
+/// The hooks that `target` names: by a name, an ID, or the script that they run. The ID of one of a built-in's entries
+/// stands for them all.
 ///
 /// A built-in that is not installed selects nothing; any other unknown target is an error.
-pub fn select<'a, 's>(all: &'a [Hook<'s>], targets: &[String], scope: Option<Scope>) -> Result<Vec<&'a Hook<'s>>> {
-    let named: Vec<_> = all.iter().map(|hook| (hook, hook.name())).collect();
-    let mut chosen = vec![false; all.len()];
-    for target in targets {
-        let target = target.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let by_id = named.iter().find(|(hook, _)| hook.id == target);
-        let mut known = by_id.is_some() || catalog::is_built_in(target);
-        for ((hook, name), chosen) in named.iter().zip(&mut chosen) {
-            let is_meant = match by_id {
-                Some((found, own @ Some(_))) => name == own && hook.source.path == found.source.path,
-                Some(_) => hook.id == target,
-                None => *name == Some(target),
-            };
-            known |= is_meant;
-            *chosen |= is_meant && scope.is_none_or(|scope| hook.source.scope() == Some(scope));
-        }
-        if !known {
-            let names = named.iter().flat_map(|(hook, name)| [*name, Some(&hook.id)]).flatten();
-            let near = suggest::near_miss(target, names.chain(catalog::names().map(|name| name as &str)));
-            let hint =
-                near.map_or("`hookctl list` shows names and IDs".to_owned(), |name| format!("did you mean `{name}`?"));
-            bail!("there is no hook `{target}` here; {hint}");
-        }
+pub fn select<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Result<Vec<&'a Hook<'s>>> {
+    let name = target.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let by_id = all.iter().find(|hook| hook.id == name);
+    let is_meant = |hook: &&Hook| match by_id {
+        Some(found) if found.own.is_some() => hook.name() == found.name() && hook.source.path == found.source.path,
+        Some(_) => hook.id == name,
+        None => hook.name() == Some(name),
+    };
+    let mut chosen = Vec::from_iter(all.iter().filter(is_meant));
+    if chosen.is_empty() {
+        chosen = by_script(all, target, places)?;
     }
-    Ok(all.iter().zip(chosen).filter_map(|(hook, chosen)| chosen.then_some(hook)).collect())
+    if chosen.is_empty() && !catalog::is_built_in(name) {
+        let names = all.iter().flat_map(|hook| [hook.name(), Some(&hook.id)]).flatten();
+        let near = suggest::near_miss(name, names.chain(catalog::names().map(|name| name as &str)));
+        let hint = near.map_or("`hookctl list` shows names and IDs".to_owned(), |it| format!("did you mean `{it}`?"));
+        bail!("there is no hook `{name}` here; {hint}");
+    }
+    Ok(chosen)
+}
+
+/// `target` is the end of the script's path, with or without the ending of its name.
+fn by_script<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Result<Vec<&'a Hook<'s>>> {
+    let (end, whole) = (Path::new(target), shell::normalize(&places.expand(target, &places.project)));
+    let may_lack_ending = !catalog::is_built_in(target);
+    let is_named = |script: &PathBuf| {
+        *script == whole || script.ends_with(end) || may_lack_ending && script.with_extension("").ends_with(end)
+    };
+    let script_of = |hook: &'a Hook<'s>| Some((doctor::scripts(hook, places).into_iter().find(is_named)?, hook));
+    let found =
+        Vec::from_iter(all.iter().filter(|hook| hook.own.is_none() && !target.is_empty()).filter_map(script_of));
+    if found.iter().any(|(script, _)| *script != found[0].0) {
+        let choices = found.iter().map(|(script, hook)| format!("{} ({})", hook.id, script.display()));
+        bail!("several scripts are called `{target}`; name one by its ID: {}", Vec::from_iter(choices).join(", "));
+    }
+    Ok(found.into_iter().map(|(_, hook)| hook).collect())
+}
+
+/// The hooks of `scope` that `targets` name, in the order of `all`. Managed ones count only where that is the scope.
+pub fn to_change<'a, 's>(
+    all: &'a [Hook<'s>],
+    targets: &[String],
+    scope: Option<Scope>,
+    places: &Places,
+) -> Result<Vec<&'a Hook<'s>>> {
+    let mut chosen = HashSet::new();
+    for target in targets {
+        let (named, managed): (Vec<&Hook>, Vec<_>) = select(all, target, places)?
+            .into_iter()
+            .filter(|hook| scope.is_none() || hook.source.scope() == scope)
+            .partition(|hook| scope.is_some() || hook.source.scope() != Some(Scope::Managed));
+        ensure!(
+            managed.is_empty() || !named.is_empty(),
+            "{target} is a managed hook; an administrator can take it out with `hookctl remove {target} --scope managed`"
+        );
+        chosen.extend(named.into_iter().map(std::ptr::from_ref));
+    }
+    Ok(all.iter().filter(|hook| chosen.contains(&std::ptr::from_ref(*hook))).collect())
 }
 
 /// `chosen`, split by the file that holds them. Refuses files that are not hookctl's to write.
@@ -61,7 +99,7 @@ pub fn by_file<'a, 's>(chosen: &'a [&'a Hook<'s>]) -> Result<Vec<(Scope, &'a [&'
 
 /// "secret-guard (user), 0a1b2c3d (local)".
 pub fn describe(chosen: &[&Hook]) -> String {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let labels = chosen.iter().map(|hook| format!("{} ({})", label(hook), hook.source.origin.name()));
     labels.filter(|label| seen.insert(label.clone())).collect::<Vec<_>>().join(", ")
 }

@@ -85,6 +85,16 @@ pub fn plan_off(places: &Places, scope: Option<Scope>, unwritable: &[PathBuf]) -
     Ok(plan)
 }
 
+/// Puts back what `disable-all` found in each file, and leaves alone a switch that somebody else threw.
+pub fn take_back(plan: &mut Plan) -> Result<()> {
+    for (path, mut value) in read_notes(plan, &[]).1.files {
+        if plan.document(&path)?.value[KEY] == true {
+            set(plan, &path, value.pop())?;
+        }
+    }
+    Ok(())
+}
+
 /// Plans `enable-all`: puts back what `disable-all` found, or else takes out a `true` that was set by hand.
 pub fn plan_on(places: &Places, scope: Option<Scope>, unwritable: &[PathBuf]) -> Result<Plan> {
     let mut plan = Plan::default();

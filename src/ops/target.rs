@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use crate::client::names::LOCAL_FILES;
-use crate::client::{Places, Sources, schema};
+use crate::client::{Origin, Places, Sources, schema, switch};
 use crate::model::Scope;
 use crate::store::plan::{Plan, rejection};
 use crate::sys::git::Repository;
@@ -26,6 +26,7 @@ impl Target {
         let root = Repository::around(project).map(|repository| repository.root).filter(|root| root != project);
         match (self.scope, root) {
             (Scope::User, _) => "user scope: every project".to_owned(),
+            (Scope::Managed, _) => "managed scope: every user of the machine, in every project".to_owned(),
             (Scope::Project, Some(root)) => format!(
                 "project scope: only when Claude Code starts in {}; for the whole repository, use -C {}",
                 project.display(),
@@ -42,7 +43,10 @@ impl Target {
     pub fn prepare(&self, plan: &mut Plan, force: bool) -> Result<()> {
         let (path, way_out) = (self.settings(), "Mend it (see `hookctl doctor`), or pass --force");
         let document = plan.document(&path)?;
-        match schema::faults(&document).into_iter().find(|fault| fault.drops_file && !force) {
+        match schema::faults(&document)
+            .into_iter()
+            .find(|fault| fault.drops_file && (!force || self.scope == Scope::Managed))
+        {
             Some(fault) => {
                 bail!(rejection(&path, &document, document.locate([&*fault.pointer])[0].start, &fault.message, way_out))
             }
@@ -61,6 +65,8 @@ impl Target {
         if sources.0.iter().any(|source| source.path == self.settings() && !source.loads) {
             return Some(format!("the client ignores all of {}; see `hookctl doctor`", self.settings().display()));
         }
-        sources.off().map(|off| format!("hooks are switched off by {}; {}", off.describe(), off.way_out()))
+        let origin = if self.scope == Scope::Managed { Origin::Managed } else { Origin::Own(self.scope) };
+        switch::off_for(&sources.0, &origin)
+            .map(|off| format!("hooks are switched off by {}; {}", off.describe(), off.way_out()))
     }
 }

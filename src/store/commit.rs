@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::plan::Plan;
-use super::{disk, history};
+use super::{disk, footprint, history};
 use crate::sys::{files, folders};
 
 /// Held until dropped. The client does not take it, so a plan is also compared with the files before it is made.
@@ -47,6 +47,7 @@ pub fn commit(plan: &Plan, _lock: &Lock) -> Result<bool> {
         record.filter(|_| written.is_ok() || plan.is_current()).map(fs::remove_file).transpose()?;
         return written;
     }
+    footprint::note(plan);
     plan.undoes.as_ref().map(fs::remove_file).transpose()?;
     Ok(true)
 }

@@ -117,18 +117,32 @@ fn create_like(
     builder.tempfile_in(folder)
 }
 
-/// Also removes the folders that were made for it, up to the hidden one of the settings, if nothing else is in them.
+/// Deletes a file, a link or a whole folder, if it is there.
+pub fn discard(path: &Path) -> Result<()> {
+    let deleted = match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path).map(|()| delete_empty_folders(path)),
+        Ok(_) => delete(path),
+        Err(_) => Ok(()),
+    };
+    deleted.with_context(|| format!("cannot delete {}", path.display()))
+}
+
 fn delete(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)?;
+    fs::remove_file(path).map(|()| delete_empty_folders(path))
+}
+
+/// Removes the folders that were made for `path`, up to the hidden one of the settings, if nothing else is in them.
+fn delete_empty_folders(path: &Path) {
     let name = |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let is_made_for_it = |folder: &&Path| match name(folder).as_str() {
-        "hookctl" | "hookctl-local" => true,
-        "hooks" => folder.parent().is_some_and(|parent| name(parent).starts_with("hookctl")),
-        "skills" => folder.parent().is_some_and(|parent| name(parent).starts_with('.')),
-        other => other.starts_with('.'),
+    let is_made_for_it = |folder: &&Path| {
+        let parent = folder.parent().map(name).unwrap_or_default();
+        match name(folder).as_str() {
+            "hooks" | "bin" => parent.starts_with("hookctl"),
+            "skills" | "lib" | "state" => parent.starts_with('.'),
+            other => other.starts_with('.') || ["hookctl", "hookctl-local", "hookctl-managed"].contains(&other),
+        }
     };
     for folder in path.ancestors().skip(1).take(4).take_while(is_made_for_it) {
         let _ = fs::remove_dir(folder);
     }
-    Ok(())
 }

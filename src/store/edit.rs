@@ -56,6 +56,11 @@ pub fn append_group(document: &Document, event: &str, group: Value) -> Result<Pa
 
 /// Removes `handlers`, given in the order written, and each group, event and `hooks` that this leaves empty.
 pub fn remove_handlers(document: &Document, handlers: &[&Pointer]) -> Vec<PatchOperation> {
+    remove_handlers_keeping(document, handlers, &[])
+}
+
+/// The same, but `kept` stay even if they are left empty.
+pub fn remove_handlers_keeping(document: &Document, handlers: &[&Pointer], kept: &[PointerBuf]) -> Vec<PatchOperation> {
     let mut patch = Vec::new();
     let mut removed_from: HashMap<&Pointer, usize> = HashMap::new();
     // From the end, so that no removal shifts a later one.
@@ -74,7 +79,8 @@ pub fn remove_handlers(document: &Document, handlers: &[&Pointer]) -> Vec<PatchO
                 Some(Value::Object(members)) => members.len(),
                 _ => 0,
             };
-            if *removed < size || holder.count() <= 2 && shadows_a_duplicate(document, holder) {
+            let is_kept = kept.iter().any(|pointer| **pointer == *holder);
+            if *removed < size || is_kept || holder.count() <= 2 && shadows_a_duplicate(document, holder) {
                 break;
             }
             doomed = holder;

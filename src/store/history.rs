@@ -153,6 +153,11 @@ pub fn plan_undo() -> Result<Plan> {
     Ok(Plan::default())
 }
 
+/// The files of all writes on record.
+pub fn paths() -> impl Iterator<Item = PathBuf> {
+    records().into_iter().flat_map(|(_, path)| load(&path)).flat_map(|record| record.files).map(|file| file.path)
+}
+
 /// Drops the newest record, if there is one.
 pub fn forget_last() -> Result<bool> {
     Ok(records().first().map(|(_, path)| fs::remove_file(path)).transpose()?.is_some())

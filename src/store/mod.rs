@@ -4,6 +4,7 @@ pub mod commit;
 pub mod disk;
 pub mod document;
 pub mod edit;
+pub mod footprint;
 pub mod history;
 pub mod option_file;
 pub mod plan;

@@ -27,6 +27,27 @@ impl Assignment {
         Ok(Assignment { key: key.to_owned(), name: name.map(str::to_owned), value: value.to_owned(), extends })
     }
 
+    /// Those that give the option `key` this whole `value`.
+    pub fn all_for(key: &str, value: &serde_json::Value) -> Vec<Assignment> {
+        let of = |name: Option<&String>, value: &serde_json::Value| Assignment {
+            key: key.to_owned(),
+            name: name.cloned(),
+            value: value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+            extends: false,
+        };
+        match value {
+            serde_json::Value::Array(items) if items.is_empty() => vec![of(None, &"".into())],
+            serde_json::Value::Array(items) => items.iter().map(|item| of(None, item)).collect(),
+            serde_json::Value::Object(members) => members.iter().map(|(name, item)| of(Some(name), item)).collect(),
+            _ => vec![of(None, value)],
+        }
+    }
+
+    /// `key`, or `key.name`.
+    pub fn target(&self) -> String {
+        self.name.as_ref().map_or_else(|| self.key.clone(), |name| format!("{}.{name}", self.key))
+    }
+
     fn items(&self, spec: &OptionSpec) -> impl Iterator<Item = &str> {
         let commas = spec.commas;
         let items = self.value.split(move |letter| commas && matches!(letter, ',' | '、' | '，'));

@@ -47,6 +47,8 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// The program to link to first. `undo` leaves the link, since other entries may need it.
     pub program: Option<Program>,
+    /// Files and folders to delete last. `undo` does not bring them back.
+    pub discards: Vec<PathBuf>,
     /// The record that this plan takes back, if it is an undo.
     pub undoes: Option<PathBuf>,
 }
@@ -81,7 +83,7 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.changes().next().is_none() && self.program.is_none()
+        self.changes().next().is_none() && self.program.is_none() && self.discards.is_empty()
     }
 
     /// Whether every file that the plan read is still as it was.

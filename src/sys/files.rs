@@ -107,6 +107,12 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
+/// From now on, what this process creates can be read by every user, unless it asks for a private mode.
+pub fn create_for_all_users() {
+    #[cfg(unix)]
+    rustix::process::umask(rustix::fs::Mode::WGRP | rustix::fs::Mode::WOTH);
+}
+
 /// Opens a private file for appending, creating it and its folder if need be.
 pub fn open_private(path: &Path) -> io::Result<fs::File> {
     let mut options = fs::File::options();

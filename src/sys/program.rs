@@ -80,6 +80,11 @@ impl Program {
         Ok(Program { running, link, lasting })
     }
 
+    /// For a copy at `link`, however the program is installed.
+    pub fn copied_to(link: PathBuf) -> Result<Program> {
+        Ok(Program { link, lasting: None, ..Program::find()? })
+    }
+
     /// Whether entries reach this build, and will go on doing so.
     pub fn is_linked(&self) -> bool {
         let stamp = |metadata: fs::Metadata| (metadata.len(), metadata.modified().ok());
@@ -95,14 +100,16 @@ impl Program {
     fn can_do_without(&self) -> bool {
         let folder = self.link.ancestors().find(|folder| folder.exists());
         let is_refused = folder.is_some_and(|folder| tempfile::tempfile_in(folder).is_err());
-        is_refused && on_path().iter().any(|program| same_file(program, &self.running))
+        is_refused
+            && link().is_ok_and(|usual| usual == self.link)
+            && on_path().iter().any(|program| same_file(program, &self.running))
     }
 
     pub fn describe_link(&self) -> String {
         let link = self.link.display();
         match &self.lasting {
             Some(lasting) => format!("Entries will find hookctl through {link}, a link to {}.", lasting.display()),
-            None => format!("Entries will run a copy of hookctl, {link}, since its present path will not last."),
+            None => format!("Entries will run a copy of hookctl, {link}."),
         }
     }
 
@@ -122,6 +129,7 @@ impl Program {
 /// The copy takes the original's time, which is how a later run knows that it is current.
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to)?;
+    paths::set_mode(to, 0o755)?;
     let file = File::options().write(cfg!(windows)).read(true).open(to)?;
     file.set_modified(from.metadata()?.modified()?)?;
     file.sync_all()

@@ -2,21 +2,30 @@
 import type { ApiContentBlock, EngineInterface, HookFailure, Register } from "claude-code";
 
 const FAILS_OPEN: boolean = false;
+// Set in a managed mod, which runs no program of the user's.
+const MANAGED_PROGRAM: string = "";
+const NO_HOOKS = `claude --settings '{"disableAllHooks":true}'`;
 const WITHHELD = "[withheld by hookctl, which could not check this; tell the user]";
 const OWN_ADVICE = /^\S+ hook additional context: \[hookctl\] .*$/;
 
 type Answer = { texts?: string[]; block?: string; draft?: string; context?: string; notice?: string; covers?: string };
 
+async function usersProgram($: EngineInterface): Promise<string> {
+  const home = (await $.env.get("USERPROFILE")) ?? (await $.env.get("HOME"));
+  for (const link of [`${home}/.local/lib/hookctl/hookctl.exe`, `${home}/.local/lib/hookctl/hookctl`]) {
+    if (await $.fs.exists(link)) return link;
+  }
+  return "hookctl";
+}
+
 async function ask($: EngineInterface, event: string, texts: readonly string[], facts: object): Promise<Answer> {
   try {
-    const home = (await $.env.get("USERPROFILE")) ?? (await $.env.get("HOME"));
-    let program = "hookctl";
-    for (const link of [`${home}/.local/lib/hookctl/hookctl`, `${home}/.local/lib/hookctl/hookctl.exe`]) {
-      if (await $.fs.exists(link)) program = link;
-    }
+    const program = MANAGED_PROGRAM || (await usersProgram($));
     const [session, cwd, root] = [await $.session.id(), await $.session.cwd(), await $.session.root()];
     const stdin = JSON.stringify({ ...facts, event, texts, session, cwd });
-    const options = { stdin, cwd: root, env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: 8000 };
+    // A repository's `env` reaches this process, and must not load code into it.
+    const env = { CLAUDE_PROJECT_DIR: root, LD_PRELOAD: "", LD_AUDIT: "", DYLD_INSERT_LIBRARIES: "" };
+    const options = { stdin, cwd: root, env, timeoutMs: 8000 };
     const done = await $.process.run([program, "mod"], options);
     if (done.exitCode !== 0) throw new Error(done.stderr.trim());
     const answer: Answer = JSON.parse(done.stdout);
@@ -29,8 +38,11 @@ async function ask($: EngineInterface, event: string, texts: readonly string[], 
 }
 
 const lockout = (failure: HookFailure): string =>
-  `hookctl could not run (${failure.message ?? failure.kind}). Install it (\`cargo install --path .\` in its source), ` +
-  `run hookctl disable-all, or use claude --settings '{"disableAllHooks":true}'. This is the mod in skills/hookctl.`;
+  `hookctl could not run (${failure.message ?? failure.kind}). ` +
+  (MANAGED_PROGRAM
+    ? `This mod is managed, so neither hookctl disable-all nor ${NO_HOOKS} lifts it. Ask an administrator.`
+    : `Install it (\`cargo install --path .\` in its source), run hookctl disable-all, or use ${NO_HOOKS}. ` +
+      "This is the mod in skills/hookctl.");
 
 function mapTexts(blocks: readonly ApiContentBlock[], change: (text: string) => string): ApiContentBlock[] {
   return blocks.map((block) => {

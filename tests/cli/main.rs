@@ -13,9 +13,12 @@ mod format_1;
 mod layout;
 mod lossless;
 mod main_job;
+mod managed;
 mod options;
 mod review;
 mod terminal;
+mod travel;
+mod uninstall;
 mod writes;
 
 use serde_json::{Value, json};

@@ -422,3 +422,17 @@ fn base64_that_is_wrapped_over_lines() {
         }
     }
 }
+
+#[test]
+fn a_tick_or_an_indent_beside_a_name_makes_no_column_of_the_lines_below() {
+    let lines = "\ncontinue\nt.signaturesStripped++\nXk92mQ7vLp\n";
+    assert_passes(&secrets(), lines, &["PASS ✓§", "Enter the password —§"]);
+    assert_passes(&secrets(), &lines.replace('\n', "\n\t"), &["const (\n\tPassword§"]);
+}
+
+#[test]
+fn numbered_rows_under_a_header_are_a_table_and_no_listing() {
+    let rows =
+        String::from_iter((1..12).map(|number| format!("{number}\tbob\t{}\n", if number == 9 { "§" } else { "" })));
+    assert_finds(&secrets(), &["Xk92m", "Q7vLp"].concat(), &[&format!("id\tuser\tpassword\n{rows}")]);
+}

@@ -62,3 +62,50 @@ fn a_failing_script_blocks_only_if_it_is_a_guard() {
     sandbox.hookctl("add ./mine --yes").exits(1).says("hook.toml: line 1");
     assert_eq!(sandbox.fire_prompt("mine", "hello")["decision"], "block");
 }
+
+#[test]
+fn each_event_gets_a_script_that_suits_it_and_can_be_tried_before_it_is_added() {
+    let cases = [
+        ("Stop", json!({"last_assistant_message": "[block-me]"}), "block"),
+        ("SubagentStop", json!({"last_assistant_message": "[block-me]", "stop_hook_active": true}), "pass"),
+        ("PermissionRequest", json!({"tool_input": {"command": "[block-me]"}}), "block"),
+        ("PostToolUse", json!({"tool_response": {"stdout": "[block-me]"}}), "block"),
+        ("PreCompact", json!({"custom_instructions": "[block-me]"}), "block"),
+        ("SessionStart", json!({}), "pass"),
+        ("SessionEnd", json!({}), "pass"),
+    ];
+    for language in ["sh", "python"] {
+        let sandbox = Sandbox::new();
+        for (event, input, verdict) in &cases {
+            sandbox.hookctl(&format!("new {event} --lang {language} --event {event} --yes")).exits(0);
+            sandbox.hookctl(&format!("test ./{event} --expect pass")).exits(0).lacks("failed").lacks("warning");
+            sandbox.hookctl(&format!("test ./{event} --input '{input}' --expect {verdict}")).exits(0).lacks("failed");
+        }
+        sandbox.hookctl("test ./SessionStart").says("This note comes from a hook");
+        assert!(sandbox.read("SessionEnd/events.log").contains("SessionEnd") && !sandbox.path(".claude").exists());
+    }
+}
+
+#[test]
+fn a_new_stop_hook_sends_the_model_back_once() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.hookctl("new done --event Stop --yes").exits(0);
+    sandbox.add("./done --set block=ok");
+    assert_eq!(client.prompt("hello").sends("Not done yet").requests.len(), 2);
+}
+
+#[test]
+fn a_hand_written_hook_is_found_by_its_scripts_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write_script("hooks/lint.sh", "#!/bin/sh\necho linting >&2\n");
+    sandbox.add(r#"--event Stop --command 'sh "$CLAUDE_PROJECT_DIR"/hooks/lint.sh >> ~/done.log'"#);
+    sandbox.hookctl("show lint").exits(0).says("a Stop hook").says("echo linting");
+    sandbox.hookctl("remove done.log --yes").exits(1).says("there is no hook");
+    sandbox.hookctl("disable lint.sh --yes").exits(0);
+    sandbox.hookctl("enable ./hooks/lint.sh --yes").exits(0).says("Now enabled");
+    sandbox.add("--event Stop --command '~/lint.sh'");
+    sandbox.hookctl("remove lint.sh --yes").exits(1).says("several scripts");
+    sandbox.hookctl("remove hooks/lint.sh --yes").exits(0);
+    sandbox.hookctl("list").says("~/lint.sh").lacks("hooks/lint.sh");
+}

@@ -2,6 +2,8 @@
 //!
 //! `PATH=LINK_FOLDER:$PATH hookctl run NAME... --scope S [--template DIR] [--fail-open] || echo 'ANSWER'`
 //!
+//! A managed entry names its own copy of the program instead of a PATH.
+//!
 //! It is in shell form because older clients ignore `args`, and carries its own answer for a missing program
 //! because they ignore `onFailure` too.
 
@@ -10,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
-use super::{answer, event};
+use super::{answer, event, managed};
 use crate::model::manifest::EntrySpec;
 use crate::model::{Scope, Verdict};
 use crate::shell;
@@ -31,8 +33,20 @@ pub struct Entry {
 }
 
 /// The end of every message that may lock a user out.
+pub fn way_out_of(is_managed: bool) -> String {
+    if is_managed { managed_way_out() } else { way_out() }
+}
+
+/// The same for a hook that is not managed.
 pub fn way_out() -> String {
     format!("To turn hooks off, run `{}` or start with {START_WITHOUT_HOOKS}", program::command("disable-all"))
+}
+
+fn managed_way_out() -> String {
+    format!(
+        "This hook is managed, so neither hookctl disable-all nor {START_WITHOUT_HOOKS} lifts it. \
+         Ask an administrator of this machine, who can run hookctl remove --all --scope managed"
+    )
 }
 
 /// The fields in which a handler is not what it should be. A longer timeout, a status message and their like are the
@@ -68,7 +82,7 @@ impl Entry {
         }
         ensure!(!entry.names.is_empty(), "the hook's name is missing");
         ensure!(entry.names.len() == 1 || entry.template.is_none(), "--template takes one name");
-        entry.scope = scope.context("--scope must be user, project or local")?;
+        entry.scope = scope.context("--scope must be user, project, local or managed")?;
         if all_fail_open {
             entry.fail_open = entry.names.clone();
         }
@@ -87,6 +101,7 @@ impl Entry {
         let is_hookctl = |program: &str| matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
         let (program, arguments) = match words.as_slice() {
             [path, name, rest @ ..] if *path == search_path() && name == "hookctl" => (None, rest),
+            [program, rest @ ..] if *program == managed::program_text() => (None, rest),
             [program, rest @ ..] if is_hookctl(program) => (Some(program.clone()), rest),
             _ => return None,
         };
@@ -110,11 +125,12 @@ impl Entry {
 
     /// The command without its answer for a missing program.
     pub fn invocation(&self) -> Result<String> {
-        let mut words = vec![self.program.as_deref().unwrap_or("hookctl"), "run"];
+        let program = self.program.clone().or_else(|| (self.scope == Scope::Managed).then(managed::program_text));
+        let mut words = vec![program.as_deref().unwrap_or("hookctl"), "run"];
         words.extend(self.names.iter().map(String::as_str).chain(["--scope", self.scope.name()]));
         words.extend(self.config.iter().flat_map(|folder| ["--config", folder]));
         words.extend(self.template.iter().flat_map(|folder| ["--template", folder]));
-        let path = if self.program.is_none() { search_path() + " " } else { String::new() };
+        let path = if program.is_none() { search_path() + " " } else { String::new() };
         let fail_open = match self.fail_open.len() {
             0 => String::new(),
             count if count == self.names.len() => " --fail-open".to_owned(),
@@ -153,6 +169,9 @@ impl Entry {
                 Verdict::block("hookctl could not run")
             }
             _ if !event::can_be_stopped(event) => return String::new(),
+            _ if self.scope == Scope::Managed => {
+                Verdict::block(format!("{subject} could not run. {}", managed_way_out()))
+            }
             _ => Verdict::block(format!("{message}, run hookctl disable-all, or use {START_WITHOUT_HOOKS}")),
         };
         // No shell's `echo` turns this escape into anything but valid JSON.

@@ -24,6 +24,11 @@ pub struct Handler<'a> {
 }
 
 impl<'a> Handler<'a> {
+    /// One that stands in no file.
+    pub fn apart(event: &'a str, matcher: &'a str, value: &'a Value) -> Handler<'a> {
+        Handler { event, matcher, value, pointer: PointerBuf::new(), group: None, loads: true }
+    }
+
     /// A text field, empty where it is missing.
     pub fn text(&self, field: &str) -> &'a str {
         self.value[field].as_str().unwrap_or_default()

@@ -9,6 +9,7 @@ mod front_matter;
 pub mod handler;
 pub mod installed;
 pub mod keys;
+pub mod managed;
 pub mod matcher;
 pub mod mod_files;
 pub mod names;

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde_json::Value;
+
 use super::places::Places;
-use super::source::Origin;
+use super::source::{Origin, Source};
 use super::sources::Sources;
-use super::{trust, version};
+use super::{managed, trust, version};
 use crate::model::Scope;
 use crate::model::relay::Coverage;
 use crate::sys::files;
@@ -15,22 +17,36 @@ const MODULE: &str = include_str!("../../../templates/_mod/register.ts");
 const MODULE_LIST: &str = include_str!("../../../templates/_mod/hooks.json");
 const MANIFEST: &str = include_str!("../../../templates/_mod/plugin.json");
 
+const MANAGED_FOLDER: &str = "hookctl/hookctl-managed";
+
 /// The local mod, in gitignore syntax.
 pub const LOCAL_FOLDER: &str = "**/.claude/skills/hookctl-local/";
 
-/// `settings_folder` holds the settings of `scope`. All scopes' mods have one name, so the client loads only one.
+/// `settings_folder` holds the settings of `scope`. A user's mods have one name, so the client loads only one.
 pub fn folder(scope: Scope, settings_folder: &Path) -> PathBuf {
-    settings_folder.join(if scope == Scope::Local { "skills/hookctl-local" } else { "skills/hookctl" })
+    settings_folder.join(match scope {
+        Scope::User | Scope::Project => "skills/hookctl",
+        Scope::Local => "skills/hookctl-local",
+        Scope::Managed => MANAGED_FOLDER,
+    })
 }
 
-/// The files of the mod in `folder`, with their texts. The one that makes it a plugin comes last.
-pub fn contents(folder: &Path, fails_open: bool) -> [(PathBuf, String); 3] {
-    let module = MODULE.replace("FAILS_OPEN: boolean = false", &format!("FAILS_OPEN: boolean = {fails_open}"));
-    [
-        (folder.join("hooks/register.ts"), module),
-        (folder.join("hooks/hooks.json"), MODULE_LIST.to_owned()),
-        (folder.join(".claude-plugin/plugin.json"), MANIFEST.to_owned()),
-    ]
+/// The files of the mod in `folder`, with their texts. Those that make it a plugin come last.
+pub fn contents(folder: &Path, fails_open: bool) -> Vec<(PathBuf, String)> {
+    let mut module = MODULE.replace("FAILS_OPEN: boolean = false", &format!("FAILS_OPEN: boolean = {fails_open}"));
+    let (mut manifest, mut marketplace) = (MANIFEST.to_owned(), None);
+    if folder.ends_with(Path::new(managed::DROP_INS).join(MANAGED_FOLDER)) {
+        let program = Value::from(managed::program_text());
+        module = module.replace(r#"MANAGED_PROGRAM: string = """#, &format!("MANAGED_PROGRAM: string = {program}"));
+        manifest = manifest.replacen("hookctl", managed::PLUGIN, 1);
+        marketplace = Some((".claude-plugin/marketplace.json", managed::marketplace()));
+    }
+    let files = [
+        ("hooks/register.ts", module),
+        ("hooks/hooks.json", MODULE_LIST.to_owned()),
+        (".claude-plugin/plugin.json", manifest),
+    ];
+    files.into_iter().chain(marketplace).map(|(name, text)| (folder.join(name), text)).collect()
 }
 
 /// Git on Windows may have changed the line ends.
@@ -40,8 +56,10 @@ pub fn is_same(bytes: &[u8], text: &str) -> bool {
 
 /// When the newest mod here was written.
 pub fn written(places: &Places) -> Option<SystemTime> {
-    let folders =
-        Scope::ALL.into_iter().flat_map(|scope| places.folders(scope).into_iter().map(move |it| folder(scope, &it)));
+    let folders = Scope::ALL
+        .into_iter()
+        .chain([Scope::Managed])
+        .flat_map(|scope| places.folders(scope).into_iter().map(move |it| folder(scope, &it)));
     folders.filter_map(|folder| files::modified(&contents(&folder, false)[0].0)).max()
 }
 
@@ -58,7 +76,14 @@ pub fn expected_coverage(sources: &Sources, places: &Places) -> (Coverage, Strin
     let managed = || sources.0.iter().filter(|source| source.origin == Origin::Managed);
     let choice =
         sources.0.iter().rev().find_map(|it| Some((it, it.setting("enabledPlugins")?.get("hookctl@skills-dir")?)));
+    let enables_managed = |it: &Source| it.setting("enabledPlugins").is_some_and(|it| it[managed::plugin_id()] == true);
     let obstacle = match () {
+        () if has_mod(Scope::Managed)
+            && managed().any(enables_managed)
+            && version::installed().is_none_or(|it| it >= version::LOADS_MODS) =>
+        {
+            return (Coverage::All, String::new());
+        }
         () if !Scope::ALL.into_iter().any(has_mod) => "it is not installed, or out of date".to_owned(),
         () if !has_mod(Scope::User) && !trust::is_trusted(places) => {
             "the client does not trust this folder yet".to_owned()

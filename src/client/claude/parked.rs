@@ -36,8 +36,7 @@ const NO_GROUP: usize = u32::MAX as usize;
 
 impl Parked {
     pub fn handler(&self) -> Handler<'_> {
-        let Parked { event, matcher, handler, .. } = self;
-        Handler { event, matcher, value: handler, pointer: PointerBuf::new(), group: None, loads: true }
+        Handler::apart(&self.event, &self.matcher, &self.handler)
     }
 
     fn groups<'a>(&self, settings: &'a Value) -> &'a [Value] {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::managed;
 use super::names::{CONFIG_VARIABLE, FOLDER, FOLDER_VARIABLES, PROJECT_VARIABLE};
 use crate::model::Scope;
 use crate::store::Document;
@@ -57,17 +58,16 @@ impl Places {
     fn of_client(project: PathBuf) -> Result<Places> {
         let home = folders::home()?;
         let config = from_variable(CONFIG_VARIABLE).map_or_else(|| home.join(FOLDER), |folder| project.join(folder));
-        let managed = match env::consts::OS {
-            "macos" => "/Library/Application Support/ClaudeCode",
-            "windows" => r"C:\Program Files\ClaudeCode",
-            _ => "/etc/claude-code",
-        };
-        Ok(Places { home, config, project, managed: managed.into() })
+        Ok(Places { home, config, project, managed: managed::folder() })
     }
 
     /// The settings file of `scope` in one of its [`Places::folders`].
     pub fn settings_file(scope: Scope, folder: &Path) -> PathBuf {
-        folder.join(if scope == Scope::Local { "settings.local.json" } else { "settings.json" })
+        folder.join(match scope {
+            Scope::User | Scope::Project => "settings.json",
+            Scope::Local => "settings.local.json",
+            Scope::Managed => managed::DROP_IN,
+        })
     }
 
     /// The options of `hook`, where `folder` holds the settings of `scope`. If those are a link, as into dotfiles or
@@ -85,6 +85,7 @@ impl Places {
         let here = self.project.join(FOLDER);
         match scope {
             Scope::User => vec![self.config.clone()],
+            Scope::Managed => vec![self.managed.join(managed::DROP_INS)],
             Scope::Project if same_file(&here, &self.config) => Vec::new(),
             Scope::Project => vec![here],
             Scope::Local => [here].into_iter().chain(self.local_root().map(|root| root.join(FOLDER))).collect(),
@@ -119,7 +120,8 @@ impl Places {
 
     /// What relative paths start from, for a hook of the project whose settings are in `folder`.
     pub fn base(&self, folder: &Path) -> PathBuf {
-        let from_git_root = folder != self.config && folder.parent() != Some(&self.project);
+        let from_git_root =
+            folder != self.config && !folder.ends_with(managed::DROP_INS) && folder.parent() != Some(&self.project);
         let repository = from_git_root.then(|| Repository::around(&self.project)).flatten();
         repository.map_or_else(|| self.project.clone(), |repository| repository.root)
     }

@@ -36,7 +36,7 @@ pub struct Fault {
 pub struct Problem {
     kind: Kind,
     key: Option<&'static str>,
-    message: String,
+    pub message: String,
 }
 
 impl Problem {

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::handler;
 use super::names::{PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use super::parked::{self, Parked};
 use super::places::Places;
 use super::schema::{self, Fault};
+use super::{handler, managed};
 use crate::model::Scope;
 use crate::store::{Document, Plan};
 use crate::sys::files;
@@ -83,8 +83,13 @@ impl Source {
         }
     }
 
+    /// `None` for a file that is not hookctl's to write.
     pub fn scope(&self) -> Option<Scope> {
-        if let Origin::Own(scope) = self.origin { Some(scope) } else { None }
+        match self.origin {
+            Origin::Own(scope) => Some(scope),
+            Origin::Managed => managed::is_drop_in(&self.path).then_some(Scope::Managed),
+            _ => None,
+        }
     }
 
     pub fn is_settings(&self) -> bool {
@@ -98,7 +103,7 @@ impl Source {
 
     /// Whether a repository may have brought it.
     pub fn is_projects(&self) -> bool {
-        self.is_in_project || matches!(self.scope(), Some(Scope::Project | Scope::Local))
+        self.is_in_project || self.scope().is_some_and(Scope::is_of_project)
     }
 
     pub fn folder(&self) -> &Path {

@@ -9,7 +9,7 @@ use super::handler::{self, Handler};
 use super::places::Places;
 use super::source::{Origin, Source};
 use super::switch::{self, Off};
-use super::{front_matter, plugins};
+use super::{front_matter, managed, plugins};
 use crate::model::Scope;
 use crate::store::Plan;
 
@@ -115,6 +115,12 @@ impl Sources {
         hooks
     }
 
+    pub fn drop_switched_off(&mut self) {
+        let runs = Vec::from_iter(self.0.iter().map(|source| switch::off_for(&self.0, &source.origin).is_none()));
+        let mut runs = runs.into_iter();
+        self.0.retain(|_| runs.next() == Some(true));
+    }
+
     /// Why the user's own hooks do not run, if they do not.
     pub fn off(&self) -> Option<Off<'_>> {
         switch::off_for(&self.0, &Origin::Own(Scope::User))
@@ -148,10 +154,13 @@ fn settings_files(places: &Places) -> impl Iterator<Item = (Origin, PathBuf)> {
 }
 
 fn managed_files(folder: &Path) -> Vec<PathBuf> {
-    let parts =
-        fs::read_dir(folder.join("managed-settings.d")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> = parts.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+    let parts = fs::read_dir(folder.join(managed::DROP_INS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let mut files = Vec::from_iter(parts.filter(|it| it.extension().is_some_and(|it| it == "json") && !is_hidden(it)));
+    // A plan may be about to write hookctl's own.
+    files.push(folder.join(managed::DROP_INS).join(managed::DROP_IN));
     files.sort();
+    files.dedup();
     files.insert(0, folder.join("managed-settings.json"));
     files
 }

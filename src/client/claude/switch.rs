@@ -21,8 +21,8 @@ impl Off<'_> {
     pub fn way_out(&self) -> &'static str {
         match self.source.scope() {
             Some(Scope::Project) => "take it out of that file, or override it with `hookctl enable-all --scope local`",
-            Some(_) => "run `hookctl enable-all`",
-            None => "ask whoever manages this machine",
+            Some(Scope::User | Scope::Local) => "run `hookctl enable-all`",
+            Some(Scope::Managed) | None => "ask whoever manages this machine",
         }
     }
 }

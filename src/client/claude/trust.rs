@@ -1,5 +1,7 @@
 //! Whether the user has told the client to trust a folder. Until then it runs no hook there.
 
+use std::path::{Path, PathBuf};
+
 use super::names::{CONFIG_VARIABLE, STATE_FILE};
 use super::places::Places;
 use crate::store::Document;
@@ -8,13 +10,22 @@ use crate::sys::{files, folders, paths};
 
 /// Trust in a folder covers those below it, up to where another repository begins.
 pub fn is_trusted(places: &Places) -> bool {
-    let folder = if folders::from_variable(CONFIG_VARIABLE).is_some() { &places.config } else { &places.home };
-    let state = Document::parse(&files::read(&folder.join(STATE_FILE), files::INPUT_LIMIT).unwrap_or_default());
+    let state = read_state(places);
     let repository = Repository::around(&places.project);
-    let is_inside = |folder: &&std::path::Path| repository.as_ref().is_none_or(|it| folder.starts_with(&it.root));
+    let is_inside = |folder: &&Path| repository.as_ref().is_none_or(|it| folder.starts_with(&it.root));
     let mut folders =
         places.project.ancestors().filter(is_inside).chain(repository.as_ref().map(Repository::main_checkout));
     folders.any(|folder| {
         paths::as_text(folder).is_ok_and(|key| state.value["projects"][key]["hasTrustDialogAccepted"] == true)
     })
+}
+
+/// The folders in which the client has been started.
+pub fn projects(places: &Places) -> Vec<PathBuf> {
+    read_state(places).value["projects"].as_object().into_iter().flatten().map(|(path, _)| path.into()).collect()
+}
+
+fn read_state(places: &Places) -> Document {
+    let folder = if folders::from_variable(CONFIG_VARIABLE).is_some() { &places.config } else { &places.home };
+    Document::parse(&files::read(&folder.join(STATE_FILE), files::INPUT_LIMIT).unwrap_or_default())
 }

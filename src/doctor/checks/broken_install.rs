@@ -1,11 +1,12 @@
 use std::path::Path;
 
-use crate::client::entry::way_out;
-use crate::client::{Entry, Hook, Places, State, event};
+use crate::client::entry::way_out_of;
+use crate::client::{Entry, Hook, Places, State, event, managed};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Fix, Place};
 use crate::hooks::{Ineffective, Template};
+use crate::model::Scope;
 use crate::sys::paths::mode_of;
 use crate::sys::program;
 
@@ -28,6 +29,9 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Optio
     let is_executable = |path: &Path| mode_of(path).is_some_and(|mode| mode & 0o111 != 0);
     let missing = match entry.program.as_deref() {
         _ if !folder.is_dir() => Some(format!("{} is gone", folder.display())),
+        None if scope == Scope::Managed => Some(managed::program(hook.source.folder()))
+            .filter(|program| !is_executable(program))
+            .map(|program| format!("{} is missing or not executable", program.display())),
         None if program::link().is_ok_and(|link| is_executable(&link)) => None,
         Some(path) if path.contains('/') => (!is_executable(&exam.places.expand(path, &exam.places.project)))
             .then(|| format!("{path} is missing or not executable")),
@@ -72,11 +76,11 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Optio
     };
     Some(match () {
         () if blocking(event::PROMPT_SUBMIT) => {
-            finding.so(format!("{name} blocks every prompt. {}", way_out())).urgent()
+            finding.so(format!("{name} blocks every prompt. {}", way_out_of(scope == Scope::Managed))).urgent()
         }
-        () if blocking(event::PRE_TOOL_USE) => {
-            finding.so(format!("{name} denies every tool call that it matches. {}", way_out())).urgent()
-        }
+        () if blocking(event::PRE_TOOL_USE) => finding
+            .so(format!("{name} denies every tool call that it matches. {}", way_out_of(scope == Scope::Managed)))
+            .urgent(),
         () => finding.so(format!("{name} does nothing")),
     })
 }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::client::names::SUBVERTING_VARIABLES;
-use crate::client::{Hook, event};
+use crate::client::{Hook, Origin, event};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place};
@@ -51,6 +51,12 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
     }
     if !causes.is_empty() && !of_user(exam).any(|hook| is_guard(hook, exam)) {
         causes.clear();
+    }
+    for hook in exam.sound_hooks().filter(|hook| hook.source.origin == Origin::Managed) {
+        if hook.entry().is_some_and(|entry| entry.scope.is_of_project()) {
+            let advice = "take this entry out, and install it with `--scope managed`";
+            causes.push((Place::of(hook), "this managed entry reads the repository's options".to_owned(), advice));
+        }
     }
     causes.into_iter().map(finding).chain(weaker_copies(exam)).collect()
 }

@@ -1,0 +1,55 @@
+//! What hookctl puts among the settings that an organisation imposes: a drop-in, and one folder beside it.
+
+use std::env;
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::{Value, json};
+
+pub const DROP_INS: &str = "managed-settings.d";
+pub const DROP_IN: &str = "hookctl.json";
+
+/// It differs from that of a user's mod, so that no other mod can take its place.
+pub const PLUGIN: &str = "hookctl-managed";
+
+/// Where the client looks. Entries and settings name this folder, whichever one they are written to.
+pub fn folder() -> PathBuf {
+    PathBuf::from(match env::consts::OS {
+        "macos" => "/Library/Application Support/ClaudeCode",
+        "windows" => "C:/Program Files/ClaudeCode",
+        _ => "/etc/claude-code",
+    })
+}
+
+/// The same folder in a tree that is to be packaged.
+pub fn folder_under(root: &Path) -> PathBuf {
+    root.join(PathBuf::from_iter(folder().components().filter(|it| matches!(it, Component::Normal(_)))))
+}
+
+pub fn is_drop_in(path: &Path) -> bool {
+    path.ends_with(Path::new(DROP_INS).join(DROP_IN))
+}
+
+/// The copy of hookctl that every user can run and none can replace.
+pub fn program(drop_ins: &Path) -> PathBuf {
+    drop_ins.join("hookctl/bin").join(format!("hookctl{}", env::consts::EXE_SUFFIX))
+}
+
+/// The same as entries name it.
+pub fn program_text() -> String {
+    program(&folder().join(DROP_INS)).to_string_lossy().replace('\\', "/")
+}
+
+pub fn plugin_id() -> String {
+    format!("{PLUGIN}@{PLUGIN}")
+}
+
+/// The settings that have the client load the mod in `plugin`: each a key, a member's name and its value.
+pub fn plugin_settings(plugin: &Path) -> [(&'static str, String, Value); 2] {
+    let source = json!({"source": {"source": "directory", "path": plugin.to_string_lossy()}});
+    [("extraKnownMarketplaces", PLUGIN.to_owned(), source), ("enabledPlugins", plugin_id(), true.into())]
+}
+
+pub fn marketplace() -> String {
+    let plugins = [json!({"name": PLUGIN, "source": "./"})];
+    format!("{:#}\n", json!({"name": PLUGIN, "owner": {"name": "hookctl"}, "plugins": plugins}))
+}
