@@ -10,6 +10,7 @@ use crate::client::{Entry, matcher};
 use crate::hooks::{Template, catalog};
 use crate::model::manifest::EntrySpec;
 use crate::model::{Options, Scope};
+use crate::sys::json;
 
 /// A handler, and where it belongs.
 pub struct Wanted {
@@ -30,9 +31,16 @@ pub fn is_of_guards(entry: &Entry) -> bool {
 pub fn alone(template: &Template, entry: &Entry, options: &Options) -> Result<Vec<Wanted>> {
     let manifest = &template.manifest;
     let wanted = |spec: &EntrySpec| {
-        Ok(Wanted { handler: entry.handler(spec, manifest.guard, manifest.timeout)?, spec: spec.clone() })
+        Ok(Wanted {
+            handler: entry.handler(spec, manifest.guard, spec.timeout.unwrap_or(manifest.timeout))?,
+            spec: spec.clone(),
+        })
     };
-    manifest.entries.iter().filter(|spec| options.want(spec)).map(wanted).collect()
+    let is_set = |key: &String| options.all().get(key).is_some_and(|value| !json::is_blank(value));
+    let is_needed = |spec: &&EntrySpec| {
+        options.want(spec) && spec.when_set.as_ref().is_none_or(is_set) && !spec.unless_set.as_ref().is_some_and(is_set)
+    };
+    manifest.entries.iter().filter(is_needed).map(wanted).collect()
 }
 
 /// For the built-ins that `entry` names. On each event it names those that handle it.

@@ -86,6 +86,11 @@ impl Template {
         }
     }
 
+    /// Options that suit the project in this folder, each as `KEY=VALUE`. A key that comes twice is a list.
+    pub fn propose(&self, project: &Path) -> Vec<String> {
+        if let Code::BuiltIn(hook) = &self.code { (hook.propose)(project) } else { Vec::new() }
+    }
+
     pub fn check(&self, setup: &Setup) -> Result<Vec<String>> {
         match &self.code {
             Code::Privacy(kind) => Guard::load(kind, setup.clone())?.check(),

@@ -20,6 +20,11 @@ pub trait Hook: DeserializeOwned {
 
     /// What `add` and `doctor` check beyond the options' types, without side effects. It returns notes for the user.
     fn check(&self, setup: &Setup) -> Result<Vec<String>>;
+
+    /// Options that suit the project in this folder, each as `KEY=VALUE`, for a user who has given none. It runs nothing.
+    fn propose(_project: &Path) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// What `check` says of an option that the hook runs with, but that cannot do what it was set for.
@@ -37,6 +42,7 @@ pub struct BuiltIn {
     pub name: &'static str,
     pub run: fn(&Setup, &Input) -> Result<Verdict>,
     pub check: fn(&Setup) -> Result<Vec<String>>,
+    pub propose: fn(&Path) -> Vec<String>,
 }
 
 impl BuiltIn {
@@ -45,6 +51,7 @@ impl BuiltIn {
             name: H::NAME,
             run: |setup, input| setup.options.typed::<H>()?.run(setup, input),
             check: |setup| setup.options.typed::<H>()?.check(setup),
+            propose: H::propose,
         }
     }
 }

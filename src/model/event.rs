@@ -1,6 +1,7 @@
 //! What a hook is told.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -41,7 +42,17 @@ pub enum Event {
     AfterTools,
     /// The client needs the user, and says this.
     Waiting(String),
-    Done,
+    /// The client has waited a while for a prompt, and says this.
+    Idle(String),
+    /// The model ends its turn. The end of each piece of background work starts another.
+    Done {
+        /// A hook has already sent it back to work in this turn.
+        was_sent_back: bool,
+        last_message: String,
+        has_running_agents: bool,
+        /// The other background work by its ID, each with its command line if it has one. It may never end.
+        running_tasks: BTreeMap<String, String>,
+    },
     Other,
 }
 

@@ -28,7 +28,7 @@ pub struct Manifest {
     /// Its options, or the project's files, can make it run a program.
     #[serde(default)]
     pub runs_programs: bool,
-    /// In seconds, for every entry.
+    /// In seconds, for every entry that has none of its own.
     #[serde(default = "ten")]
     pub timeout: u32,
     /// The executable of a user's own template, inside its folder.
@@ -53,6 +53,12 @@ pub struct EntrySpec {
     /// Installed only where these options have these values.
     #[serde(default)]
     pub when: Map<String, Value>,
+    /// Installed only where this option is set.
+    pub when_set: Option<String>,
+    /// Not installed where this option is set.
+    pub unless_set: Option<String>,
+    /// In seconds, in place of the manifest's.
+    pub timeout: Option<u32>,
 }
 
 #[derive(Deserialize, Debug)]

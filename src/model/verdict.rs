@@ -9,6 +9,8 @@ pub struct Verdict {
     pub context: Option<String>,
     pub rewrite: Option<Rewrite>,
     pub rings_bell: bool,
+    /// Keeps the turn from ending, and tells the model what is left to do.
+    pub sends_back: Option<String>,
     /// The answer of a user's own template, passed on as it is.
     pub verbatim: Option<String>,
     /// For the record: what was found, without its text.
@@ -69,6 +71,7 @@ impl Verdict {
             context: self.context.into_iter().chain(other.context).reduce(both),
             rewrite: self.rewrite.or(other.rewrite),
             rings_bell: self.rings_bell || other.rings_bell,
+            sends_back: self.sends_back.into_iter().chain(other.sends_back).reduce(both),
             verbatim: self.verbatim.or(other.verbatim),
             kinds: [self.kinds, other.kinds].concat(),
             is_excepted: self.is_excepted || other.is_excepted,
@@ -82,6 +85,7 @@ impl Verdict {
             (Decision::Ask(_), _) => "ask",
             (_, Some(Rewrite::Content(_))) => "restore",
             (_, Some(Rewrite::Result(_))) => "redact",
+            _ if self.sends_back.is_some() => "send-back",
             _ if self.is_excepted => "allow-tag",
             _ if self.verbatim.is_some() => "answer",
             _ if self.context.is_some() => "context",

@@ -34,19 +34,37 @@ pub fn shell(line: &str) -> Command {
 
 /// Runs `command` with `input` and collects its output. `None` means that it was killed at the deadline.
 pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Result<Option<Output>> {
-    let mut child = start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), input)?;
+    collect(start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), input)?, deadline)
+}
+
+/// Like [`run`], for a command that may take minutes: it also ends if hookctl is killed, as when the user interrupts.
+pub fn run_attended(command: &mut Command, deadline: Duration) -> io::Result<Option<Output>> {
+    let child = start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), b"")?;
+    // The watcher's input ends without a line only if this process dies.
+    let mut watcher = shell(r#"read -r line || kill -s KILL -- "-$0""#);
+    watcher.arg(child.id().to_string()).stdout(Stdio::null()).stderr(Stdio::null());
+    let watcher = cfg!(unix).then(|| spawn_in_own_group(&mut watcher).ok()).flatten();
+    let output = collect(child, deadline);
+    if let Some(mut watcher) = watcher {
+        let _ = watcher.stdin.take().map(|mut input| input.write_all(b"\n"));
+        let _ = watcher.wait();
+    }
+    output
+}
+
+fn collect(mut child: Child, deadline: Duration) -> io::Result<Option<Output>> {
     let stdout = child.stdout.take().map(read_in_background);
     let stderr = child.stderr.take().map(read_in_background);
     let Some(status) = wait(&mut child, deadline)? else { return Ok(None) };
     let until = Instant::now() + PIPE_GRACE;
-    let collect = |chunks: Receiver<Vec<u8>>| {
+    let join = |chunks: Receiver<Vec<u8>>| {
         let next = || chunks.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
         std::iter::from_fn(next).collect::<Vec<_>>().concat()
     };
     Ok(Some(Output {
         status,
-        stdout: stdout.map(collect).unwrap_or_default(),
-        stderr: stderr.map(collect).unwrap_or_default(),
+        stdout: stdout.map(join).unwrap_or_default(),
+        stderr: stderr.map(join).unwrap_or_default(),
     }))
 }
 
@@ -69,10 +87,15 @@ pub fn feed(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resu
     wait(&mut start(command.stdout(Stdio::null()).stderr(Stdio::null()), input)?, deadline)
 }
 
-fn start(command: &mut Command, input: &[u8]) -> io::Result<Child> {
+/// With a pipe for its input. A signal to hookctl's process group does not reach it.
+pub fn spawn_in_own_group(command: &mut Command) -> io::Result<Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child = command.stdin(Stdio::piped()).spawn()?;
+    command.stdin(Stdio::piped()).spawn()
+}
+
+fn start(command: &mut Command, input: &[u8]) -> io::Result<Child> {
+    let mut child = spawn_in_own_group(command)?;
     if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
         let input = input.to_vec();
         // A child may exit without reading its input.
@@ -85,11 +108,34 @@ fn start(command: &mut Command, input: &[u8]) -> io::Result<Child> {
 fn wait(child: &mut Child, deadline: Duration) -> io::Result<Option<ExitStatus>> {
     let status = child.wait_timeout(deadline)?;
     if status.is_none() {
-        #[cfg(unix)]
-        let _ =
-            rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+        end_descendants(child);
         let _ = child.kill();
         let _ = child.wait();
     }
     Ok(status)
+}
+
+/// Some test runners give each test a process group of its own, so the groups of all descendants are ended.
+#[cfg(unix)]
+fn end_descendants(child: &Child) {
+    use rustix::process::{Pid, Signal, getpgrp, kill_process_group};
+    let list = |ps| Command::new(ps).args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]).output().ok();
+    let table = find_program("ps").and_then(list).map(|output| output.stdout).unwrap_or_default();
+    let row = |line: &str| Vec::from_iter(line.split_whitespace().filter_map(|it| it.parse().ok())).try_into().ok();
+    let mut rows: Vec<[i32; 3]> = String::from_utf8_lossy(&table).lines().filter_map(row).collect();
+    let first = child.id().cast_signed();
+    let mut pending = vec![(first, first)];
+    while let Some((id, group)) = pending.pop() {
+        pending.extend(rows.extract_if(.., |[_, parent, _]| *parent == id).map(|[id, _, group]| (id, group)));
+        // To the system, group 1 means every process.
+        if let Some(group) = Pid::from_raw(group).filter(|it| *it != getpgrp() && *it != Pid::INIT) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+#[cfg(not(unix))]
+fn end_descendants(child: &Child) {
+    let end = |taskkill| Command::new(taskkill).args(["/T", "/F", "/PID", &child.id().to_string()]).output();
+    let _ = find_program("taskkill").map(end);
 }

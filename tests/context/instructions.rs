@@ -1,6 +1,6 @@
 use hookctl::sys::files::Encoding;
 
-use crate::support::{Client, Sandbox};
+use crate::support::{Client, Sandbox, token};
 use crate::{ask, refused};
 
 #[test]
@@ -58,4 +58,34 @@ fn the_text_is_still_sent_when_the_file_is_gone() {
     sandbox.add("instructions --set text='be brief' --set file=rules.md");
     std::fs::remove_file(file).unwrap();
     ask(&sandbox, "instructions", "hello").sends("be brief").withholds("rules.md").tells("rules.md");
+}
+
+#[test]
+fn a_commands_output_reaches_the_model_masked() {
+    let (sandbox, secret) = (Sandbox::new(), token(7));
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.write("status", format!("\u{1b}[1msprint 12\u{1b}[0m\r\nkey {secret}\r\n"));
+    sandbox.add("instructions --set 'command=echo >> ~/runs; cat status'").says("every project");
+    assert!(!sandbox.path("~/runs").exists());
+    client.prompt("hello").sends("[instructions] sprint 12\nkey ****").withholds(&secret);
+    sandbox.add("instructions --set session_start=true --set text=first");
+    let mut chat = client.chat("Read");
+    chat.say("one", &[]).sends("[instructions] first\nsprint 12\nkey ****");
+    chat.say("two", &[]).withholds(&secret);
+    assert_eq!(sandbox.read("~/runs"), "\n\n");
+}
+
+#[test]
+fn a_command_that_is_silent_long_broken_or_slow_costs_no_text() {
+    let sandbox = Sandbox::new();
+    let with = |command: &str| {
+        sandbox.add(&format!("instructions --set text='be brief' --set 'command={command}'"));
+        ask(&sandbox, "instructions", "hello").sends("be brief")
+    };
+    assert_eq!(with("true").context, "[instructions] be brief");
+    with("seq 100000").sends("\n1\n2\n").sends("more lines left out");
+    with("echo half; echo no tracker >&2; false").withholds("half").tells("no tracker");
+    sandbox.add("instructions --set timeout=0.1");
+    with("sleep 300").tells("timed out");
+    refused(&sandbox, "instructions --set 'command=echo \"a'").says("not a shell command");
 }

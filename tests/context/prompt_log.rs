@@ -85,3 +85,36 @@ fn it_makes_its_file_private_and_keeps_out_of_any_other() {
     }
     refused(&sandbox, "prompt-log --set file=~/log/inside").says("cannot write");
 }
+
+#[test]
+fn tool_calls_are_logged_on_request_and_masked() {
+    let (sandbox, secret) = (Sandbox::new(), token(4));
+    let Some(client) = Client::start(&sandbox) else { return };
+    let calls = [("Bash", json!({"command": format!("echo {secret}")}))];
+    sandbox.add("prompt-log --set file=~/log");
+    client.with_tools(&calls);
+    assert_eq!(lines(&sandbox, "~/log").len(), 1);
+    sandbox.add("prompt-log --set tools=true");
+    let session = client.with_tools(&calls).session;
+    let [_, prompt, call] = &lines(&sandbox, "~/log")[..] else { panic!("two prompts and a call make three lines") };
+    assert_eq!((prompt.get("text"), &call["session"]), (None, &session));
+    assert_eq!((&call["tool"], &call["input"]), (&json!("Bash"), &json!({"command": "echo ****"})));
+}
+
+#[test]
+fn arguments_are_masked_wherever_they_stand_and_then_cut() {
+    let (sandbox, secret) = (Sandbox::new(), token(4));
+    sandbox.add("prompt-log --set file=~/log --set tools=true");
+    let (password, card) = (&token(9)[4..18], 4_539_148_803_436_466_u64 + 1);
+    for input in [
+        json!({"login": {"password": password}}),
+        json!({"content": format!("{}\n{secret}\n{}", "a ".repeat(960), "b ".repeat(9000))}),
+        json!({"items": [{&secret: 1}], "card_number": card}),
+    ] {
+        sandbox.fire("prompt-log", "PreToolUse", json!({"tool_name": "mcp__shop__pay", "tool_input": input}));
+    }
+    let log = sandbox.read("~/log");
+    assert!(![password, &secret[4..12], &card.to_string()].iter().any(|value| log.contains(value)), "{log}");
+    assert!(log.len() < 4000 && log.contains("left out"), "{log}");
+    assert_eq!(lines(&sandbox, "~/log")[0]["input"], json!({"login": {"password": "****"}}));
+}

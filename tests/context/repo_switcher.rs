@@ -34,6 +34,7 @@ fn a_name_brings_its_path_and_the_list_brings_a_menu() {
     turn.sends(&format!("受発注システム: {orders} (read its CLAUDE.md first)"));
     client.prompt("compare PORTAL with orders").sends(&orders).sends(&portal);
     client.prompt("リポジトリ一覧").sends(&orders).sends(&portal).sends("AskUserQuestion: at most four choices");
+    client.prompt("リポジトリを選びたい").sends(&orders).sends(&portal);
 }
 
 #[test]
@@ -58,6 +59,27 @@ fn the_list_gives_each_project_once() {
     sandbox.add("repo-switcher --set list_triggers=どこ");
     assert_eq!(named(&sandbox, "どこ?").len(), 3);
     ask(&sandbox, "repo-switcher", "list repos").is_silent();
+}
+
+#[test]
+fn the_list_is_asked_for_in_many_ways() {
+    let sandbox = with_projects();
+    let requests = "repo一覧|ＲＥＰＯ 一覧を見せて|レポ一覧|リポジトリを選びたい|リポジトリ選択|どのリポジトリ|どのリポジトリで作業する？|\
+        プロジェクトを選んで|プロジェクトを選んでください。|終わった。別のプロジェクトに切り替えたい|どんなリポジトリがある？|\
+        레포 선택|어느 저장소?|프로젝트를 선택하고 싶어요|프로젝트 골라줘|저장소 리스트 보여줘|다른 레포로 바꿔줘|어떤 프로젝트가 있어?|\
+        which repo?|Which project should I work on?|pick a project|I'd like to choose a repository|repo list|\
+        what repos do I have?|let me select a repo|switch to another project|show me my projects";
+    for prompt in requests.split('|') {
+        assert_eq!(named(&sandbox, prompt).len(), 3, "{prompt}");
+    }
+    let ordinary = "リポジトリ選択画面のバグを直して|プロジェクト一覧の画面を作って|このプロジェクトで使うDBを選んで|\
+        どのリポジトリにも同じ設定を入れるスクリプトを書いて|レポート一覧を出して|プロジェクトを見せて|選んで|\
+        프로젝트 선택 화면을 고쳐줘|프로젝트 목록 페이지 만들어줘|이 프로젝트에 어떤 라이브러리가 필요해?|\
+        which project file sets the version?|add a list projects endpoint|select project from tasks|show me the repo|\
+        pick a name for the project|which one?";
+    for prompt in ordinary.split('|') {
+        assert_eq!(ask(&sandbox, "repo-switcher", prompt).context, "", "{prompt}");
+    }
 }
 
 #[test]

@@ -1,18 +1,18 @@
 use serde_json::{Value, json};
 
-use crate::support::{Client, Sandbox, have};
+use crate::support::{Client, Sandbox};
 
 /// Stands in for a formatter: it replaces its last argument with its own name.
 const STAMP: &str = "#!/bin/sh\nfor file; do :; done\nbasename \"$0\" > \"$file\"\n";
 
-fn installed(flags: &str) -> Sandbox {
+pub fn installed(flags: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.add(&format!("format-on-edit {flags}"));
     sandbox
 }
 
 /// The hook's answer and the file's text, after the model wrote `text` to it.
-fn edit(sandbox: &Sandbox, name: &str, text: &str) -> (Value, String) {
+pub fn edit(sandbox: &Sandbox, name: &str, text: &str) -> (Value, String) {
     let fields = json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.write(name, text)}});
     (sandbox.fire("format-on-edit", "PostToolUse", fields), sandbox.read(name))
 }
@@ -50,27 +50,6 @@ fn a_failure_is_only_a_notice() {
     let (answer, text) = edit(&sandbox, "a.txt", "raw");
     assert!(answer["systemMessage"].as_str().unwrap().contains("broken"), "{answer}");
     assert_eq!((answer.as_object().unwrap().len(), text.as_str()), (1, "raw"));
-}
-
-#[test]
-fn rustfmt_formats_the_one_file_in_its_edition() {
-    if !have("rustfmt") {
-        return;
-    }
-    let sandbox = installed("");
-    let sysroot = std::process::Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
-    let rustfmt = format!("{}/bin/rustfmt", String::from_utf8(sysroot).unwrap().trim());
-    std::os::unix::fs::symlink(rustfmt, sandbox.path("../bin/rustfmt")).unwrap();
-    sandbox.write("Cargo.toml", "[workspace.package]\nedition = \"2024\"\n");
-    sandbox.write("a/Cargo.toml", "[package]\nedition.workspace = true\n");
-    sandbox.write("rustfmt.toml", "tab_spaces = 2\n");
-    sandbox.write("a/src/child.rs", "fn  b( ){}");
-    assert_eq!(
-        edit(&sandbox, "a/src/lib.rs", "mod child;async fn a(){b();}").1,
-        "mod child;\nasync fn a() {\n  b();\n}\n"
-    );
-    assert_eq!(sandbox.read("a/src/child.rs"), "fn  b( ){}");
-    assert_eq!(edit(&sandbox, "a/src/lib.rs", "fn (").1, "fn (");
 }
 
 #[test]

@@ -4,14 +4,44 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod check;
+mod check_proposals;
+mod check_stop;
 mod command_guard;
 mod file_guard;
 mod format_on_edit;
+mod formatters;
 mod notify;
 mod restore;
 
 use serde_json::{Value, json};
 use support::Sandbox;
+
+/// Waits for what a process does after the hook that started it has ended.
+#[track_caller]
+fn eventually(what: &str, has_happened: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("waited in vain until {what}");
+}
+
+/// The model's calls, for the client's stand-in.
+fn bash(line: &str) -> (&'static str, Value) {
+    ("Bash", json!({"command": line}))
+}
+
+fn write(sandbox: &Sandbox, name: &str, content: &str) -> (&'static str, Value) {
+    ("Write", json!({"file_path": sandbox.path(name), "content": content}))
+}
+
+/// The fields of an event about that call.
+fn about((tool, input): (&str, Value)) -> Value {
+    json!({"tool_name": tool, "tool_input": input})
+}
 
 /// A guard installed in a sandbox.
 struct Guard<'a> {

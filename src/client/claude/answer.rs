@@ -9,7 +9,7 @@ pub const WITHHELD: &str = "[withheld by hookctl, which could not check this res
 
 /// What to print on standard output, with exit code 0. `event` is missing where the input could not be read.
 pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
-    let Verdict { decision, mut notice, context, mut rewrite, rings_bell, verbatim, .. } = verdict;
+    let Verdict { decision, mut notice, context, mut rewrite, rings_bell, sends_back, verbatim, .. } = verdict;
     if let Some(verbatim) = verbatim.filter(|_| decision == Decision::Pass) {
         return verbatim;
     }
@@ -50,6 +50,9 @@ pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
         }
         _ if event::is_prompt(name) => specific["suppressOriginalPrompt"] = true.into(),
         _ => {}
+    }
+    if let Some(reason) = sends_back {
+        answer = json!({"decision": "block", "reason": reason});
     }
     if let Some(context) = context {
         specific["additionalContext"] = context.into();

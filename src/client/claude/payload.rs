@@ -99,11 +99,27 @@ impl Fields {
             event::TOOL_BATCH => Event::AfterTools,
             event::NOTIFICATION => match self.text("notification_type").as_str() {
                 "auth_success" | "elicitation_complete" | "elicitation_response" => Event::Other,
+                "idle_prompt" => Event::Idle(self.text("message")),
                 _ => Event::Waiting(self.text("message")),
             },
-            event::STOP => Event::Done,
+            event::STOP => self.done(),
             _ => Event::Other,
         })
+    }
+
+    fn done(&mut self) -> Event {
+        let tasks = self.take("background_tasks");
+        let text = |task: &Value, key: &str| task[key].as_str().unwrap_or_default().to_owned();
+        let is_running = |task: &&Value| matches!(task["status"].as_str(), Some("running" | "pending") | None);
+        let is_agent = |task: &&Value| task["type"] == "subagent" || task["type"] == "workflow";
+        let (agents, others): (Vec<_>, Vec<_>) =
+            tasks.as_array().into_iter().flatten().filter(is_running).partition(is_agent);
+        Event::Done {
+            was_sent_back: self.take("stop_hook_active") == true,
+            last_message: self.text("last_assistant_message"),
+            has_running_agents: !agents.is_empty(),
+            running_tasks: others.into_iter().map(|task| (text(task, "id"), text(task, "command"))).collect(),
+        }
     }
 
     /// Its result can be judged whatever its arguments were.

@@ -47,6 +47,14 @@ pub fn waiting_texts(path: &Path) -> Vec<String> {
     texts
 }
 
+/// Whether the user has stopped the model since its last response began.
+pub fn was_interrupted(path: &Path) -> bool {
+    let is_mark =
+        |block: &Value| block["text"].as_str().is_some_and(|it| it.starts_with("[Request interrupted by user"));
+    let has_mark = |row: &Value| row["message"]["content"].as_array().is_some_and(|blocks| blocks.iter().any(is_mark));
+    last_rows(path).iter().filter(|row| row["type"] == "user").any(has_mark)
+}
+
 /// How long ago the model last answered.
 pub fn idle_time(path: &Path) -> Option<Duration> {
     let row = last_rows(path).into_iter().rfind(|row| row["type"] == "assistant")?;

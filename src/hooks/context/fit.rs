@@ -50,7 +50,7 @@ fn share(mut sizes: Vec<usize>, mut room: usize) -> usize {
 }
 
 /// Cuts after a line; failing that, after a sentence or a word. It never gives up more than half the room for that.
-fn cut(text: &str, room: usize) -> String {
+pub fn cut(text: &str, room: usize) -> String {
     if size(text) <= room {
         return text.to_owned();
     }

@@ -6,11 +6,12 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::reply::{self, Reply};
+use super::user_command;
 use crate::client::CONTEXT_CAP;
 use crate::detect;
 use crate::hooks::hook::{Hook, Setup};
-use crate::model::{Input, Verdict};
-use crate::sys::files;
+use crate::model::{Input, Scope, Verdict};
+use crate::sys::{files, process};
 
 const CLARIFY: &str = include_str!("../../../templates/instructions/clarify.txt");
 
@@ -20,19 +21,35 @@ pub struct Instructions {
     text: Option<String>,
     file: Option<String>,
     preset: Option<String>,
+    command: Option<String>,
+    timeout: f64,
 }
 
 impl Hook for Instructions {
     const NAME: &str = "instructions";
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
-        reply::answer(Self::NAME, setup, input, || Ok(self.gather(setup)))
+        reply::answer(Self::NAME, setup, input, || {
+            let mut reply = self.written(setup);
+            if let Some(line) = &self.command {
+                reply.add(self.output_of(line, setup));
+            }
+            Ok(reply)
+        })
     }
 
     fn check(&self, setup: &Setup) -> Result<Vec<String>> {
-        let text = self.gather(setup).without_problems()?.join("\n");
-        ensure!(!text.is_empty(), "`text` is blank; write the instructions in it");
+        let text = self.written(setup).without_problems()?.join("\n");
+        ensure!(!text.is_empty() || self.command.is_some(), "`text` is blank; write the instructions in it");
         let mut notes = Vec::new();
+        if let Some(line) = &self.command {
+            // It is not run here: `add` may be a dry run.
+            user_command::check("command", line)?;
+            user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
+            if setup.scope == Scope::User {
+                notes.push("The command runs in the folder of every project that you open; --scope local keeps it to this one.".to_owned());
+            }
+        }
         if text.encode_utf16().count() > CONTEXT_CAP {
             notes.push(format!("The instructions will be cut: the client takes {CONTEXT_CAP} characters from a hook."));
         }
@@ -44,7 +61,15 @@ impl Hook for Instructions {
 }
 
 impl Instructions {
-    fn gather(&self, setup: &Setup) -> Reply {
+    fn output_of(&self, line: &str, setup: &Setup) -> Result<String> {
+        let timeout = user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
+        let printed = user_command::output(process::shell(line).current_dir(setup.project()), "the command", timeout)?;
+        ensure!(printed.len() as u64 <= files::SIZE_LIMIT, "the command printed more than 16 MB; have it print less");
+        Ok(user_command::plain_text(&printed))
+    }
+
+    /// All but the command's output.
+    fn written(&self, setup: &Setup) -> Reply {
         let mut reply = Reply::default();
         let preset = (self.preset.as_deref() == Some("clarify")).then_some(CLARIFY);
         for text in preset.into_iter().chain(self.text.as_deref()) {

@@ -1,14 +1,15 @@
 //! Hooks that add to a prompt, or record it.
 
 mod dir_listing;
-mod fit;
+pub mod fit;
 mod git_context;
 mod instructions;
 mod lookup;
 mod mentions;
 mod prompt_log;
-mod reply;
+pub mod reply;
 mod repo_switcher;
+pub mod user_command;
 
 use super::hook::BuiltIn;
 

@@ -1,4 +1,4 @@
-//! Records each prompt's time and size, and on request its masked text.
+//! Records each prompt's time and size, and on request its masked text and the model's tool calls.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::reply;
+use super::{fit, reply};
 use crate::client::Places;
 use crate::detect::{self, Detector};
 use crate::hooks::hook::{Hook, Setup};
@@ -18,11 +18,15 @@ use crate::sys::files::{self, MEGABYTE};
 use crate::sys::folders;
 use crate::sys::git::Repository;
 
+/// In characters. A longer argument, such as the content of a file, is cut.
+const LONGEST_ARGUMENT: usize = 2000;
+
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct PromptLog {
     file: Option<String>,
     text: bool,
+    tools: bool,
     max_mb: f64,
 }
 
@@ -30,18 +34,24 @@ impl Hook for PromptLog {
     const NAME: &str = "prompt-log";
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
-        if input.event.is_task_notice() || input.session.is_rehearsal {
+        let tool = input.event.tool();
+        if input.event.is_task_notice() || input.session.is_rehearsal || tool.is_some() && !self.tools {
             return Ok(Verdict::pass());
         }
         let mut line = json!({
             "time": format!("{:.3}", Timestamp::now()),
             "session": input.session.id,
             "project": setup.places.project.to_string_lossy(),
-            "length": input.event.prompt().chars().count(),
         });
-        let detectors = self.text.then(|| every_detector(&setup.places)).transpose();
-        if let Ok(Some(detectors)) = &detectors {
-            line["text"] = detect::masked(detectors, input.event.prompt()).into();
+        match tool {
+            Some(tool) => line["tool"] = tool.name.as_str().into(),
+            None => line["length"] = input.event.prompt().chars().count().into(),
+        }
+        let detectors = (self.text || tool.is_some()).then(|| every_detector(&setup.places)).transpose();
+        match (&detectors, tool) {
+            (Ok(Some(detectors)), Some(tool)) => line["input"] = masked_arguments(&tool.arguments, detectors),
+            (Ok(Some(detectors)), None) => line["text"] = detect::masked(detectors, input.event.prompt()).into(),
+            _ => {}
         }
         let (file, limit) = (self.file(setup)?, self.limit()?);
         let append = || -> Result<()> {
@@ -51,7 +61,8 @@ impl Hook for PromptLog {
             Ok(files::append_line(&file, &line.to_string(), limit)?)
         };
         append().with_context(|| format!("cannot write to {}", file.display()))?;
-        detectors.context("it logged this prompt without its text, for want of a guard's rules")?;
+        detectors
+            .context("it wrote this line of the log without its text, because a guard's options cannot be read")?;
         Ok(Verdict::pass())
     }
 
@@ -82,6 +93,24 @@ fn every_detector(places: &Places) -> Result<Vec<Detector>> {
     let mut detectors = reply::detectors(places)?;
     detectors.push(Detector::personal(&[], &[])?);
     Ok(detectors)
+}
+
+/// Each text is masked as it is, and then the whole as JSON, where a name such as `password` gives its value away.
+fn masked_arguments(arguments: &Value, detectors: &[Detector]) -> Value {
+    let document = detect::masked(detectors, &format!("{:#}", with_masked_texts(arguments, detectors)));
+    // A masked number is no longer JSON.
+    serde_json::from_str(&document).unwrap_or(Value::String(document))
+}
+
+fn with_masked_texts(value: &Value, detectors: &[Detector]) -> Value {
+    match value {
+        Value::String(text) => fit::cut(&detect::masked(detectors, text), LONGEST_ARGUMENT).into(),
+        Value::Array(items) => items.iter().map(|item| with_masked_texts(item, detectors)).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(name, it)| (name.clone(), with_masked_texts(it, detectors))).collect()
+        }
+        other => other.clone(),
+    }
 }
 
 /// False if there is no such file yet. Any other file than a log is refused, since rotating it would lose it.

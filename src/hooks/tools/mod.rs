@@ -1,10 +1,15 @@
 //! Hooks around the model's tool calls and turns.
 
+mod check;
 mod command_guard;
+mod edited;
+mod endless;
 mod excerpt;
 mod file_guard;
 mod format_on_edit;
+mod neighbours;
 mod notify;
+mod turn_note;
 
 use super::hook::BuiltIn;
 
@@ -13,4 +18,5 @@ pub const HOOKS: &[BuiltIn] = &[
     BuiltIn::of::<file_guard::FileGuard>(),
     BuiltIn::of::<notify::Notify>(),
     BuiltIn::of::<format_on_edit::FormatOnEdit>(),
+    BuiltIn::of::<check::Check>(),
 ];

@@ -10,6 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::hooks::context::fit::left_out;
 use crate::hooks::context::reply::Reply;
+use crate::hooks::context::user_command;
 use crate::sys::notes::{self, Notes};
 use crate::sys::{files, process};
 use crate::{shell, ui};
@@ -23,9 +24,6 @@ const LONGEST_CACHED: usize = 64 * 1024;
 
 /// The most terms that one prompt asks for. They are asked for at once, so the timeout holds for all together.
 const TERM_LIMIT: usize = 8;
-
-/// Short of the deadline of the hook itself.
-const LONGEST_TIMEOUT: f64 = 7.0;
 
 pub struct Remote<'a> {
     call: Call<'a>,
@@ -46,12 +44,7 @@ impl<'a> Remote<'a> {
     /// `timeout` and `cache` are in seconds.
     pub fn new(call: Call<'a>, folder: PathBuf, timeout: f64, cache: f64) -> Result<Remote<'a>> {
         match call {
-            Call::Command(line) => {
-                ensure!(
-                    process::shell(line).get_program() != "pwsh",
-                    "`command` needs Git Bash; install Git for Windows"
-                );
-            }
+            Call::Command(_) => user_command::require_sh("command")?,
             Call::Url(url) => {
                 let is_web = ["http://", "https://"].iter().any(|start| url.to_ascii_lowercase().starts_with(start));
                 ensure!(is_web, "`url` must start with http:// or https://");
@@ -61,12 +54,9 @@ impl<'a> Remote<'a> {
                 );
             }
         }
-        ensure!(
-            timeout > 0.0 && timeout <= LONGEST_TIMEOUT,
-            "`timeout` must be above 0 and at most {LONGEST_TIMEOUT} seconds"
-        );
+        let timeout = user_command::timeout(timeout, user_command::LONGEST_ON_A_PROMPT)?;
         let cache = Duration::try_from_secs_f64(cache).ok().context("`cache` must be 0 or more seconds")?;
-        Ok(Remote { call, folder, timeout: Duration::from_secs_f64(timeout), cache })
+        Ok(Remote { call, folder, timeout, cache })
     }
 
     pub fn ask(&self, terms: &[&str]) -> Reply {
@@ -105,19 +95,9 @@ impl<'a> Remote<'a> {
             }
         };
         command.env(VARIABLE, term).current_dir(&self.folder);
-        let output = process::run(&mut command, b"", self.timeout).with_context(|| format!("cannot call {subject}"))?;
-        let Some(output) = output else {
-            bail!("{subject} timed out after {} s; --set timeout=SECONDS allows more", self.timeout.as_secs_f32());
-        };
-        if !output.status.success() {
-            let complaint = ui::masked(&String::from_utf8_lossy(&output.stderr));
-            bail!("{subject} failed ({}) {:.200}", output.status, complaint.trim().lines().last().unwrap_or_default());
-        }
-        ensure!(
-            output.stdout.len() as u64 <= files::MEGABYTE,
-            "{subject} gave more than 1 MB; have it give one record"
-        );
-        let text = files::decode(&output.stdout, "its answer".as_ref())?;
+        let printed = user_command::output(&mut command, subject, self.timeout)?;
+        ensure!(printed.len() as u64 <= files::MEGABYTE, "{subject} gave more than 1 MB; have it give one record");
+        let text = files::decode(&printed, "its answer".as_ref())?;
         // Masked here as well as on the way out, so that no secret rests in the cache.
         let record = ui::masked(&text.trim().replace("\r\n", "\n"));
         if !self.cache.is_zero() && record.len() <= LONGEST_CACHED {
@@ -155,20 +135,10 @@ fn curl(url: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// `line` with the variable in place of each placeholder, as one word whatever quotes stand around it.
-/// A line that asks for the term in neither way gets it as its last argument.
+/// A line that asks for the term neither by the placeholder nor by the variable gets it as its last argument.
 fn with_variable(line: &str) -> String {
-    let quoted = format!(r#""${VARIABLE}""#);
     if !line.contains(PLACEHOLDER) && !line.contains(VARIABLE) {
-        return format!("{} {quoted}", line.trim_end());
+        return format!(r#"{} "${VARIABLE}""#, line.trim_end());
     }
-    let mut pieces = line.split(PLACEHOLDER);
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        // This expansion means the same inside double quotes and outside them.
-        let word = format!("${{{VARIABLE}+{quoted}}}");
-        let is_in_single_quotes = shell::split(&result).is_none() && shell::split(&format!("{result}'")).is_some();
-        result += &if is_in_single_quotes { format!("'{word}'{piece}") } else { word + piece };
-    }
-    result
+    user_command::with_variable(line, PLACEHOLDER, VARIABLE)
 }

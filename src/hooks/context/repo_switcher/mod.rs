@@ -1,6 +1,7 @@
 //! Turns a project's name in a prompt into its path.
 
 mod conversation;
+mod request;
 mod roots;
 
 use std::borrow::Cow;
@@ -95,8 +96,9 @@ impl RepoSwitcher {
         let (aliases, triggers) = (self.aliases(setup, &mut reply), &self.list_triggers);
         let terms: Vec<&str> =
             aliases.iter().map(|alias| &*alias.name).chain(triggers.iter().map(String::as_str)).collect();
-        let (groups, requests): (Vec<_>, Vec<_>) =
-            mentions(&terms, input.event.prompt()).into_iter().partition(|group| group[0] < aliases.len());
+        // The triggers are among the terms so that a project called `repos` is not found in "list repos".
+        let mut groups = mentions(&terms, input.event.prompt());
+        groups.retain(|group| group[0] < aliases.len());
         // A name that the user gave a project beats a folder that happens to be called the same.
         let meant = groups.iter().flat_map(|group| {
             let is_listed = aliases[group[0]].is_listed;
@@ -107,7 +109,7 @@ impl RepoSwitcher {
             exists(folder, names[0], setup).map_err(|problem| reply.problems.push(problem)).is_ok()
         });
 
-        let wants_menu = !requests.is_empty();
+        let wants_menu = request::asks_for_list(input.event.prompt(), triggers);
         if wants_menu || named.keys().any(|folder| *folder != setup.places.project) {
             reply.parts.push(HOW_TO_WORK.to_owned());
         }

@@ -1,5 +1,7 @@
 //! notify: tells the user that Claude is waiting or done.
 
+mod turn;
+
 use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
@@ -10,10 +12,14 @@ use serde::Deserialize;
 use wait_timeout::ChildExt;
 
 use super::excerpt::excerpt;
+use super::neighbours;
+use super::turn_note::TurnNote;
+use crate::client::Places;
 use crate::hooks::hook::{Hook, Setup};
 use crate::model::{Event, Input, Verdict};
 use crate::shell::{self, Dialect};
 use crate::sys::process;
+use turn::Turn;
 
 /// Long enough to see a notifier fail at once, and too short to be felt. After that it runs on by itself.
 const WATCH: Duration = Duration::from_millis(25);
@@ -33,18 +39,64 @@ struct Note {
 #[derive(Deserialize)]
 pub struct Notify {
     command: Option<String>,
+    min_seconds: f64,
 }
 
 impl Hook for Notify {
     const NAME: &str = "notify";
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
-        let message = match &input.event {
-            Event::Done => "Claude is done",
-            Event::Waiting(message) if message.trim().is_empty() => "Claude is waiting for you",
-            Event::Waiting(message) => message,
-            _ => return Ok(Verdict::pass()),
-        };
+        let is_done = matches!(input.event, Event::Done { .. });
+        // check may yet send the model back to work, so it is the one to say when the turn has ended.
+        if is_done
+            && !input.session.is_rehearsal
+            && !neighbours::active(neighbours::CHECK, &input.name, &setup.places).is_empty()
+        {
+            return Ok(Verdict::pass());
+        }
+        self.answer(setup, input)
+    }
+
+    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+        ensure!(self.min_seconds >= 0.0, "`min_seconds` must be 0 or more");
+        if let Some(line) = &self.command {
+            shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
+            return Ok(Vec::new());
+        }
+        let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
+        let note =
+            "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
+        Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
+    }
+}
+
+/// Has every installed notify handle the end of a turn, which it has left to check.
+pub fn after_check(places: &Places, input: &Input) -> Verdict {
+    let answer = |setup: &Setup| setup.options.typed::<Notify>()?.answer(setup, input);
+    let setups = neighbours::active(Notify::NAME, &input.name, places);
+    let failed = |error| Verdict::notice(format!("notify could not do its job: {error:#}"));
+    setups.iter().map(|setup| answer(setup).unwrap_or_else(failed)).fold(Verdict::pass(), Verdict::merge)
+}
+
+impl Notify {
+    fn answer(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
+        let mut rings = true;
+        if !input.session.is_rehearsal && !matches!(input.event, Event::Waiting(_)) {
+            // Without its note it may ring once too often, which is better than not at all.
+            let _ = TurnNote::of(Self::NAME, setup, &input.session)
+                .update(|turn: &mut Turn| rings = turn.rings_on(&input.event, self.min_seconds));
+        }
+        match &input.event {
+            _ if !rings => Ok(Verdict::pass()),
+            Event::Done { .. } => self.show("Claude is done", setup, input),
+            Event::Waiting(message) | Event::Idle(message) => {
+                self.show(if message.trim().is_empty() { "Claude is waiting for you" } else { message }, setup, input)
+            }
+            _ => Ok(Verdict::pass()),
+        }
+    }
+
+    fn show(&self, message: &str, setup: &Setup, input: &Input) -> Result<Verdict> {
         let folder = setup.project();
         let project = excerpt(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
         let note = Note { title: format!("Claude Code: {project}"), message: excerpt(message) };
@@ -60,17 +112,6 @@ impl Hook for Notify {
         }
         let is_shown = desktop_command(&note).map(start).is_some_and(|started| started.unwrap_or(false));
         Ok(Verdict { rings_bell: !is_shown, ..Verdict::pass() })
-    }
-
-    fn check(&self, _: &Setup) -> Result<Vec<String>> {
-        if let Some(line) = &self.command {
-            shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
-            return Ok(Vec::new());
-        }
-        let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
-        let note =
-            "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
-        Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
     }
 }
 
@@ -111,9 +152,7 @@ fn desktop_command(note: &Note) -> Option<Command> {
 
 /// Starts `command` with none of the client's pipes, which it would wait on. False if it fails at once.
 fn detach(command: &mut Command, note: &Note) -> io::Result<bool> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut child = process::spawn_in_own_group(command.stdout(Stdio::null()).stderr(Stdio::null()))?;
     if let Some(mut input) = child.stdin.take() {
         // The line fits in a pipe's buffer, and the command need not read it.
         let _ = input.write_all(format!("{}: {}\n", note.title, note.message).as_bytes());

@@ -1,0 +1,139 @@
+//! Running the user's commands, and telling a failed check from a command that could not check anything.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::output;
+use crate::detect;
+use crate::hooks::context::{reply, user_command};
+use crate::hooks::hook::Setup;
+use crate::hooks::tools::edited::tool_folders;
+use crate::hooks::tools::endless::seems_endless;
+use crate::hooks::tools::excerpt::excerpt;
+use crate::model::Scope;
+use crate::shell::{self, is_listed};
+use crate::sys::{paths, process};
+use crate::ui;
+
+pub const PLACEHOLDER: &str = "{file}";
+pub const VARIABLE: &str = "HOOKCTL_FILE";
+
+/// How programs that run other commands start their output when they have no such command.
+const NO_SUCH_COMMAND: [&str; 5] = [
+    "npm error Missing script",
+    "npm ERR! Missing script",
+    "error: no such command",
+    "error: Failed to spawn",
+    "error: Script not found",
+];
+
+pub struct Runner<'a> {
+    pub setup: &'a Setup,
+    pub timeout: Duration,
+}
+
+/// All of it is masked.
+pub struct Failure {
+    pub command: String,
+    /// For the model: the command, its exit status and the useful part of its output.
+    pub report: String,
+    /// The same for two runs that failed in the same way.
+    pub fingerprint: String,
+}
+
+impl Runner<'_> {
+    /// Runs `lines` in `folder` until one fails. It is an error if none fails, but one is missing or too slow.
+    pub fn first_failure(
+        &self,
+        lines: &[impl AsRef<str>],
+        folder: &Path,
+        file: Option<&Path>,
+    ) -> Result<Option<Failure>> {
+        let (deadline, mut missing) = (Instant::now() + self.timeout, None);
+        for line in lines.iter().map(AsRef::as_ref) {
+            // One stream keeps errors in their place among the other lines.
+            let mut command =
+                process::shell(&format!("exec 2>&1\n{}", user_command::with_variable(line, PLACEHOLDER, VARIABLE)));
+            command.current_dir(folder).env("PATH", self.search_path(folder)).env("NO_COLOR", "1");
+            // A whole path never starts with `-`, and still holds after a `cd` in the command.
+            command.envs(file.map(paths::as_text).transpose()?.map(|path| (VARIABLE, path)));
+            let (shown, time_left) = (excerpt(&ui::masked(line)), deadline.saturating_duration_since(Instant::now()));
+            let Some(ended) =
+                process::run_attended(&mut command, time_left).with_context(|| format!("cannot start `{shown}`"))?
+            else {
+                let seconds = self.timeout.as_secs_f32();
+                bail!("`{shown}` did not finish in {seconds} seconds and was ended; --set timeout=SECONDS allows more");
+            };
+            if ended.status.success() {
+                continue;
+            }
+            let text = output::readable(&[ended.stdout, ended.stderr].concat());
+            if !matches!(ended.status.code(), Some(126 | 127)) && !NO_SUCH_COMMAND.iter().any(|it| text.starts_with(it))
+            {
+                return Ok(Some(self.failure(line, &ended.status.to_string(), file, &text)));
+            }
+            let names_cause = |line: &&str| ["not found", "denied", "No such file"].iter().any(|it| line.contains(it));
+            let text = ui::masked(&text);
+            missing.get_or_insert((shown, excerpt(text.lines().rfind(names_cause).unwrap_or(&text))));
+        }
+        match missing {
+            Some((shown, cause)) => {
+                bail!("`{shown}` could not be run ({cause}); install what it needs, or set another command")
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn failure(&self, line: &str, status: &str, file: Option<&Path>, text: &str) -> Failure {
+        let fingerprint = output::fingerprint(line, text);
+        let Ok(detectors) = reply::detectors(&self.setup.places) else {
+            let report =
+                "A check failed. Its output is withheld, because a guard's options cannot be read; tell the user.";
+            return Failure { command: ui::masked(line), report: report.to_owned(), fingerprint };
+        };
+        let masked = |text: &str| detect::masked(&detectors, text);
+        let command = masked(&file.map_or(line.to_owned(), |file| line.replace(PLACEHOLDER, &file.to_string_lossy())));
+        let command = reply::one_line(&command).into_owned();
+        // Masking comes before the cut, which could hide a secret from it.
+        let report = format!("`{command}` failed ({status}).\n{}", output::useful_part(&masked(text)));
+        Failure { command, report, fingerprint }
+    }
+
+    /// The project's own tools come first. A user's hook, which runs in every project, takes none of them.
+    fn search_path(&self, folder: &Path) -> OsString {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let own = tool_folders(folder).filter(|it| self.setup.scope != Scope::User && it.is_dir());
+        env::join_paths(own.chain(env::split_paths(&inherited))).unwrap_or(inherited)
+    }
+
+    /// Notes on a command of `option`. It is not run: `add` may be a dry run.
+    pub fn check(&self, option: &str, line: &str) -> Result<Vec<String>> {
+        ensure!(
+            !line.trim().is_empty(),
+            "`{option}` has an empty command; write one, or take it out with --unset {option}"
+        );
+        user_command::check(option, line)?;
+        let (project, mut notes) = (self.setup.project(), Vec::new());
+        let words = shell::split(line).unwrap_or_default();
+        let is_program = |word: &&String| {
+            word.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it))
+                && !is_listed(". cd if for case while set export exit exec command", word)
+        };
+        if let Some(program) = words.first().filter(is_program)
+            && which::which_in(program, Some(self.search_path(&project)), &project).is_err()
+        {
+            notes.push(format!("`{program}` is not installed here; until it is, `{option}` only gives you a notice."));
+        }
+        if seems_endless(line) {
+            notes.push(format!(
+                "`{}` looks like a command that never ends; if so, it will only time out.",
+                excerpt(line)
+            ));
+        }
+        Ok(notes)
+    }
+}
