@@ -35,7 +35,8 @@ pub fn readable(printed: &[u8]) -> String {
 
 fn is_routine(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    PROGRESS.split(' ').chain(["ok", "PASS", "✓", "✔"]).any(|word| word == first)
+    let has_failed = ["FAIL", " failed", " error:"].iter().any(|word| line.contains(word));
+    PROGRESS.split(' ').chain(["ok", "PASS", "✓", "✔"]).any(|word| word == first) && !has_failed
         || line.ends_with("... ok")
         || line.contains(" PASSED")
         || line.contains("--- PASS")
@@ -91,7 +92,7 @@ pub fn fingerprint(command: &str, text: &str) -> String {
         r"|[0-9]{4}-[0-9]{2}-[0-9]{2}\S*|(?:^|[ \[(])[0-9]+:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:[ \]),]|$)",
         r"|0x[0-9a-fA-F]{6,}|[0-9]{9,}|' \([0-9]+\)",
         r"|(?i-u:seed|pid|duration|duration_ms|elapsed|time|took)[ :=]+[0-9.]+",
-        r"|/(?:tmp|var/folders)/\S+|\\Temp\\\S+",
+        r"|/(?:tmp|var/folders)/[^\s:]+|\\Temp\\[^\s:]+",
     );
     let passing = Regex::new(PASSING).expect("a valid pattern");
     // Runners pad their summaries to a width, and mark only the slow tests with a time.
@@ -119,9 +120,13 @@ mod tests {
         for (one, other) in same {
             assert_eq!(fingerprint("test", one), fingerprint("test", other), "{one}");
         }
-        for (one, other) in
-            [("3 failed", "2 failed"), ("a.py:10:12 E1", "a.py:11:12 E1"), ("got 4 stars", "got 5 stars")]
-        {
+        for (one, other) in [
+            ("3 failed", "2 failed"),
+            ("Checking a: FAILED", "Checking b: FAILED"),
+            ("/tmp/p/a.c:3: bad", "/tmp/p/a.c:9: bad"),
+            ("a.py:10:12 E1", "a.py:11:12 E1"),
+            ("got 4 stars", "got 5 stars"),
+        ] {
             assert_ne!(fingerprint("test", one), fingerprint("test", other), "{one}");
         }
     }

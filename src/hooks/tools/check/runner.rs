@@ -68,17 +68,21 @@ impl Runner<'_> {
                 let seconds = self.timeout.as_secs_f32();
                 bail!("`{shown}` did not finish in {seconds} seconds and was ended; --set timeout=SECONDS allows more");
             };
+            let status = ended.status.to_string();
             if ended.status.success() {
                 continue;
             }
             let text = output::readable(&[ended.stdout, ended.stderr].concat());
             if !matches!(ended.status.code(), Some(126 | 127)) && !NO_SUCH_COMMAND.iter().any(|it| text.starts_with(it))
             {
-                return Ok(Some(self.failure(line, &ended.status.to_string(), file, &text)));
+                return Ok(Some(self.failure(line, &status, file, &text)));
             }
             let names_cause = |line: &&str| ["not found", "denied", "No such file"].iter().any(|it| line.contains(it));
             let text = ui::masked(&text);
-            missing.get_or_insert((shown, excerpt(text.lines().rfind(names_cause).unwrap_or(&text))));
+            missing.get_or_insert((
+                shown,
+                excerpt(text.lines().rfind(names_cause).or(text.lines().next()).unwrap_or(&status)),
+            ));
         }
         match missing {
             Some((shown, cause)) => {
