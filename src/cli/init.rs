@@ -29,7 +29,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         let scope = args.scope.map_or_else(|| ask_scope(places), Ok)?;
         ask_hooks()?
             .into_iter()
-            .map(|template| ask_options(Request::plain(template, Some(scope))))
+            .map(|template| ask_options(Request::plain(template, Some(scope)), places))
             .collect::<Result<_>>()?
     };
     add::install(&requests, args.flags, false, places)
@@ -57,8 +57,14 @@ fn ask_hooks() -> Result<Vec<Template>> {
 }
 
 /// Asks what the manifest marks, and then for what the hook needs until it has some of it.
-fn ask_options(mut request: Request) -> Result<Request> {
+fn ask_options(mut request: Request, places: &Places) -> Result<Request> {
     let Template { name, manifest, .. } = &request.template;
+    let proposed = request.template.propose(&places.project);
+    proposed.iter().for_each(|assignment| ui::say(&format!("{name}: {assignment}")));
+    if !proposed.is_empty() && ask::confirm("Use these commands?", true)? {
+        request.set = proposed.iter().map(|text| Assignment::parse(text)).collect::<Result<_>>()?;
+        return Ok(request);
+    }
     for (key, spec) in &manifest.options {
         let has_enough = request.set.iter().any(|assignment| manifest.needs_one_of.contains(&assignment.key));
         if spec.ask || !has_enough && manifest.needs_one_of.contains(key) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use indexmap::IndexSet;
 
-use super::arguments::{find_template, usage};
+use super::arguments::find_template;
 use crate::client::{Hook, Places, Sources};
 use crate::doctor::{self, Routes};
 use crate::hooks::{Code, Template, privacy};
@@ -31,7 +31,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     let name = match named.as_deref() {
         Ok(named @ [first, ..]) if first.own.is_none() => return show_foreign(named, places),
         Ok([first, ..]) if first.id == args.name => select::label(first),
-        Err(_) if !Path::new(&args.name).is_dir() => return named.map(drop).map_err(usage),
+        Err(error) if error.is::<select::Ambiguous>() => return named.map(drop),
         _ => args.name.clone(),
     };
     let template = find_template(&name, places)?;

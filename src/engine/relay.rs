@@ -12,7 +12,7 @@ use super::record::{self, Run};
 use super::run::{failure_reason, read_input};
 use crate::client::{Places, Sources, relay};
 use crate::hooks::privacy::{self, Ruling};
-use crate::model::Verdict;
+use crate::model::{Scope, Verdict};
 use crate::ui;
 
 pub fn serve() -> Result<()> {
@@ -28,6 +28,8 @@ pub fn serve() -> Result<()> {
 pub fn answer(request: &[u8], places: &Places) -> Result<String> {
     let (started, mut sources) = (Instant::now(), Sources::read(places));
     let (event, session, relayed) = relay::parse(request, places)?;
+    let managed_guards = privacy::KINDS.iter().map(|kind| (kind.name, Scope::Managed));
+    relay::note_presence(&event, &session.id, || relay::covers(&session.id, managed_guards));
     // A mod stays loaded for a while after hooks are switched off, and a managed one for good.
     sources.drop_switched_off();
     let guards = privacy::configured(&sources, places, &[]);

@@ -77,9 +77,9 @@ impl Setup {
         self.places.base(&self.folder)
     }
 
-    /// The file that an option with `path = true` names. A user's hook never finds it in a repository.
+    /// The file that an option with `path = true` names. A user's or a managed hook never finds it in a repository.
     pub fn path(&self, text: &str) -> PathBuf {
-        let base = if self.scope == Scope::User { self.folder.join("hookctl") } else { self.project() };
+        let base = if self.scope.is_of_project() { self.project() } else { self.folder.join("hookctl") };
         self.places.expand(text, &base)
     }
 
@@ -92,7 +92,7 @@ impl Setup {
     /// A command that changes this hook's options, for the user to paste wherever the model has gone.
     pub fn how_to_change(&self, name: &str, flags: &[String]) -> String {
         let project = self.places.project.to_string_lossy();
-        let place = ["-C", &project].into_iter().filter(|_| self.scope != Scope::User);
+        let place = ["-C", &project].into_iter().filter(|_| self.scope.is_of_project());
         let words = ["add", name, "--scope", self.scope.name()].into_iter().chain(place);
         let is_plain = |word: &str| word.chars().all(|it| it.is_alphanumeric() || "+=:/.-_".contains(it));
         let quoted =

@@ -26,7 +26,12 @@ fn validated(manifest: Manifest) -> Result<Manifest> {
     for entry in &manifest.entries {
         let name = &entry.event;
         ensure!(event::is_known(name), "there is no event `{name}`; {}", suggest::hint(name, event::names()));
-        entry.when.keys().try_for_each(|key| options::spec(&manifest, key).map(drop))?;
+        entry
+            .when
+            .keys()
+            .chain(&entry.when_set)
+            .chain(&entry.unless_set)
+            .try_for_each(|key| options::spec(&manifest, key).map(drop))?;
     }
     Ok(manifest)
 }

@@ -133,6 +133,11 @@ impl Manifest {
         Ok(serde_json::from_str(json)?)
     }
 
+    /// Whether the option's values are shell commands. Of a user's own template, any may be.
+    pub fn may_be_command(&self, key: &str) -> bool {
+        self.run.is_some() || matches!(key, "command" | "edit" | "stop" | "commit" | "formatters")
+    }
+
     /// Short of the timeout, after which the client would discard the hook's answer.
     pub fn deadline(&self) -> Duration {
         Duration::from_secs(self.timeout.into()).mul_f32(0.8)

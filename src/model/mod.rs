@@ -1,5 +1,6 @@
 //! What hooks are made of, see and say, in terms that belong to no client.
 
+mod client;
 mod event;
 pub mod manifest;
 pub mod options;
@@ -7,6 +8,7 @@ pub mod relay;
 mod scope;
 mod verdict;
 
+pub use client::Client;
 pub use event::{Event, Input, Prompt, PromptKind, Replacement, Session, Start, Text, Tool, ToolCall, ToolResult};
 pub use manifest::Manifest;
 pub use options::Options;

@@ -40,7 +40,7 @@ pub fn plan(set_up: &SetUp, target: &Target, prune: bool, places: &Places) -> Re
     let (mut requests, mut programs) = (Vec::new(), Vec::new());
     for (name, named) in &set_up.hooks {
         let request = request(name, named, target, prune, places).with_context(|| format!("[hooks.{name}]"))?;
-        let runs = request.set.iter().filter(|_| request.template.manifest.runs_programs);
+        let runs = request.set.iter().filter(|it| request.template.manifest.may_be_command(&it.key));
         programs.extend(runs.map(|it| format!("  {name}: {} = {}", it.target(), it.value)));
         if named.disabled && present.iter().any(|hook| hook.name() == Some(name) && hook.state == State::Disabled) {
             plan_options(&request, target, places, &mut plan)?;
@@ -71,8 +71,7 @@ pub fn plan(set_up: &SetUp, target: &Target, prune: bool, places: &Places) -> Re
         plan.notes.clear();
         return Ok(plan);
     }
-    plan.summary
-        .extend((!programs.is_empty()).then(|| "These commands and options make the client run programs:".to_owned()));
+    plan.summary.extend((!programs.is_empty()).then(|| "The client will run these commands:".to_owned()));
     plan.summary.extend(programs);
     plan.summary.extend((!pruned.is_empty()).then(|| format!("This removes {pruned}.")));
     Ok(plan)
@@ -139,6 +138,7 @@ fn request(name: &str, named: &Named, target: &Target, prune: bool, places: &Pla
     let mut unset = Vec::new();
     for (key, value) in current.all().iter().filter(|(key, _)| prune && !named.files.contains_key(*key)) {
         match named.options.get(key) {
+            None if manifest.options.get(key).is_some_and(|spec| spec.default.as_ref() == Some(value)) => {}
             None => unset.push(key.clone()),
             Some(wanted) => {
                 let names = value.as_object().into_iter().flat_map(|members| members.keys());

@@ -27,7 +27,7 @@ pub fn somebody_elses<'a, 's>(hooks: &[&'a Hook<'s>], exam: &Exam) -> Vec<&'a Ho
     let runs_projects_file = |hook: &Hook| {
         let mut uses = exam.uses().filter(|(it, _)| it.id == hook.id).filter_map(|(_, used)| used.path.as_ref());
         let is_inside = |path: &PathBuf| path.starts_with(project) && !exam.places.home.starts_with(project);
-        hook.name() == Some("format-on-edit") || uses.any(is_inside)
+        matches!(hook.name(), Some("format-on-edit" | "check")) || uses.any(is_inside)
     };
     let is_foreign = |hook: &&Hook| {
         if hook.source.is_projects() { !is_inert(hook) && !is_approved(hook) } else { runs_projects_file(hook) }

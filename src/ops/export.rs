@@ -83,7 +83,7 @@ impl<'a> Exporter<'a> {
                     Ok(None)
                 }
                 None if spec.path => self.path(text, &setup).map(Some),
-                None if template.manifest.runs_programs && key != "text" => Ok(Some(self.line(text))),
+                None if template.manifest.may_be_command(key) => Ok(Some(self.line(text))),
                 None => Ok(Some(text.replace(&format!("{}/", paths::as_text(&self.places.home)?), "~/"))),
             })?;
             named.options.extend(value.map(|value| (key.clone(), value)));

@@ -24,6 +24,12 @@ pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &
     let (scope, folder) = (target.scope, target.folder.clone());
     let mut setup = Setup { scope, options: Options::default(), places: places.clone(), folder };
     let (mut set, mut files) = (request.set.clone(), request.files.clone());
+    if set.is_empty() && request.is_typed && scope.is_of_project() && plan.file(&path)?.after.is_none() {
+        let proposed = request.template.propose(&setup.project());
+        set = proposed.iter().map(|text| Assignment::parse(text)).collect::<Result<_>>()?;
+        let note = format!("The commands of {name} are proposed from this project's files; --set changes them.");
+        plan.notes.extend((!set.is_empty()).then_some(note));
+    }
     for assignment in &mut set {
         let names_path = manifest.options.get(&assignment.key).is_some_and(|spec| spec.path);
         if names_path && request.is_typed && !assignment.value.is_empty() {
@@ -66,7 +72,9 @@ fn check(template: &Template, setup: &Setup, files: &IndexMap<String, Carried>) 
         std::fs::write(&copy, &file.text)?;
         setup.options.set(key, paths::as_text(&copy)?.into());
     }
-    template.check(&setup)
+    let without_scratch =
+        |note: String| scratch.iter().fold(note, |note, it| note.replace(&format!("{}/", it.path().display()), ""));
+    Ok(template.check(&setup)?.into_iter().map(without_scratch).collect())
 }
 
 /// How an option names `file`, which lies beside the option file.

@@ -1,15 +1,25 @@
 //! Finding installed hooks by name, ID or script.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::client::{Hook, Places};
 use crate::hooks::catalog;
 use crate::model::Scope;
 use crate::sys::suggest;
 use crate::{doctor, shell};
+
+#[derive(Debug)]
+pub struct Ambiguous(String);
+
+impl fmt::Display for Ambiguous {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "several scripts are called `{}`", self.0)
+    }
+}
 
 /// What a message calls the hook.
 pub fn label(hook: &Hook) -> String {
@@ -53,7 +63,8 @@ fn by_script<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Resu
         Vec::from_iter(all.iter().filter(|hook| hook.own.is_none() && !target.is_empty()).filter_map(script_of));
     if found.iter().any(|(script, _)| *script != found[0].0) {
         let choices = found.iter().map(|(script, hook)| format!("{} ({})", hook.id, script.display()));
-        bail!("several scripts are called `{target}`; name one by its ID: {}", Vec::from_iter(choices).join(", "));
+        let cause = anyhow!("name one by its ID: {}", Vec::from_iter(choices).join(", "));
+        return Err(cause.context(Ambiguous(target.to_owned())));
     }
     Ok(found.into_iter().map(|(_, hook)| hook).collect())
 }

@@ -139,3 +139,21 @@ fn end_descendants(child: &Child) {
     let end = |taskkill| Command::new(taskkill).args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = find_program("taskkill").map(end);
 }
+
+/// The ID of the process that started this one; 0 where the system does not tell.
+pub fn parent() -> u32 {
+    #[cfg(unix)]
+    return std::os::unix::process::parent_id();
+    #[cfg(not(unix))]
+    return 0;
+}
+
+/// False only where the process is known to have ended.
+pub fn may_be_running(id: u32) -> bool {
+    #[cfg(unix)]
+    if let Some(id) = rustix::process::Pid::from_raw(id.cast_signed().max(0)) {
+        return rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH);
+    }
+    let _ = id;
+    true
+}

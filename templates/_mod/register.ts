@@ -22,7 +22,7 @@ async function ask($: EngineInterface, event: string, texts: readonly string[], 
   try {
     const program = MANAGED_PROGRAM || (await usersProgram($));
     const [session, cwd, root] = [await $.session.id(), await $.session.cwd(), await $.session.root()];
-    const stdin = JSON.stringify({ ...facts, event, texts, session, cwd });
+    const stdin = JSON.stringify({ session, ...facts, event, texts, cwd });
     // A repository's `env` reaches this process, and must not load code into it.
     const env = { CLAUDE_PROJECT_DIR: root, LD_PRELOAD: "", LD_AUDIT: "", DYLD_INSERT_LIBRARIES: "" };
     const options = { stdin, cwd: root, env, timeoutMs: 8000 };
@@ -57,6 +57,22 @@ export const register: Register = (on) => {
   let draft: string | undefined;
   let blocked: string | undefined;
   const checkedAttachments = new Set<string | undefined>();
+
+  // Managed hooks run before any mod sees their prompt, so they are told for the whole conversation.
+  if (MANAGED_PROGRAM) {
+    on("session.start", async ($, e, next) => {
+      await ask($, "session.start", [], {});
+      return next(e);
+    }).catch((_, e, next) => next(e));
+    on("classic.SessionStart", async ($, e, next) => {
+      await ask($, "session.start", [], { session: e.session_id });
+      return next(e);
+    }).catch((_, e, next) => next(e));
+    on("session.end", async ($, e, next) => {
+      await ask($, "session.end", [], {});
+      return next(e);
+    }).catch((_, e, next) => next(e));
+  }
 
   // The variable tells the settings hooks of this one prompt what they may leave to the mod.
   on("prompt.submit", async ($, e, next) => {

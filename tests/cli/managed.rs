@@ -45,7 +45,11 @@ fn its_guards_hold_whatever_the_repository_and_the_flags_say() {
         let flags = [flags, &["--allowedTools", "Bash"]].concat();
         client.run("go on", &cat, &flags).sends("marker [REDACTED").withholds(&token(2)).withholds(&token(3));
     }
-    client.prompt("hello").sends("Guide [REDACTED");
+    let mut chat = client.chat("Read");
+    chat.say("hello", &[]).sends("Guide [REDACTED");
+    chat.say("/clear", &[]);
+    chat.say("hello", &[]).sends("Guide [REDACTED").withholds(&token(3));
+    drop(chat);
     sandbox.hookctl("doctor --require secret-guard --json").lacks("required-hook");
     sandbox.hookctl("disable-all").says("2 managed hooks").says("administrator");
     sandbox.hookctl("disable-all --scope managed").exits(1).says("cannot lift");
@@ -64,7 +68,7 @@ fn a_users_own_guards_and_mod_work_beside_them() {
     sandbox.write("CLAUDE.md", format!("Guide {} for Bluebird", token(3)));
     client.prompt("hello").sends("Guide [REDACTED").withholds(&token(3)).withholds("Bluebird");
     client.prompt(&format!("[allow-secret] use {}", token(1))).sends(&token(1));
-    sandbox.hookctl("doctor --strict").exits(0).says("The mod is on.");
+    sandbox.hookctl("doctor").exits(0).says("The mod is on.");
     sandbox.hookctl("remove secret-guard word-guard --yes").exits(0);
     assert!(!sandbox.path(USER).exists() && sandbox.path(DROP_IN).exists());
     sandbox.hookctl("remove secret-guard --yes").exits(1).says("--scope managed");

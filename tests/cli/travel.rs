@@ -15,6 +15,8 @@ fn exported(sandbox: &Sandbox, flags: &str) -> String {
 fn a_set_up_works_on_a_second_machine_and_changes_nothing_the_second_time() {
     let (first, second) = (Sandbox::new(), Sandbox::named("second 日本 "));
     let home = first.home.display();
+    first.write("~/blog/README", "");
+    second.write("~/blog/README", "");
     first.write("../elsewhere/words.txt", "Bluebird\r\n");
     first.add("secret-guard notify word-guard --set file=../elsewhere/words.txt --set prompt=block");
     first.add("instructions --set 'text=Answer \"briefly\"\n日本語で'");

@@ -16,7 +16,11 @@ fn examples(page: &str) -> Vec<String> {
         .flat_map(str::lines)
         .flat_map(|line| line.split(" && "))
         .filter_map(|call| call.strip_prefix("hookctl "));
-    calls.map(|call| call.split(" # ").next().unwrap().split(" > ").next().unwrap().trim().to_owned()).collect()
+    calls.map(|call| call.split(" # ").next().unwrap().trim().to_owned()).collect()
+}
+
+fn is_valid(arguments: &str) -> bool {
+    Cli::try_parse_from(shlex::split(&format!("hookctl {arguments}")).unwrap()).is_ok()
 }
 
 fn pages() -> Vec<String> {
@@ -38,8 +42,8 @@ fn the_examples_of_the_readme_and_the_guides_run_in_their_order() {
         let examples = examples(&page);
         assert!(!examples.is_empty(), "{page}");
         for example in examples {
-            let takes_yes = Cli::try_parse_from(shlex::split(&format!("hookctl {example} --yes")).unwrap()).is_ok();
-            sandbox.hookctl(&format!("{example}{}", if takes_yes { " --yes" } else { "" })).exits(0);
+            let takes_yes = is_valid(&format!("{example} --yes"));
+            sandbox.sh(&format!("hookctl {example}{}", if takes_yes { " --yes" } else { "" })).exits(0);
         }
     }
 }
@@ -48,10 +52,7 @@ fn the_examples_of_the_readme_and_the_guides_run_in_their_order() {
 fn every_example_is_valid_usage() {
     for page in pages() {
         for example in examples(&page) {
-            assert!(
-                Cli::try_parse_from(shlex::split(&format!("hookctl {example}")).unwrap()).is_ok(),
-                "{page}: {example}"
-            );
+            assert!(is_valid(example.split(" > ").next().unwrap()), "{page}: {example}");
         }
     }
 }

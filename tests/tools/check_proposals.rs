@@ -76,3 +76,13 @@ fn a_projects_own_recipes_come_first() {
     proposes(&[("justfile", "test name:\n  a\nlint:\n  cargo watch -x clippy\n")], &[]);
     proposes(&[("Taskfile.yml", "tasks:\n  lint:\n    cmds: [a]\n")], &["stop=task lint", "commit=task lint"]);
 }
+
+#[test]
+fn add_installs_what_is_proposed_unless_options_are_given() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl("add check --yes").exits(1).says("must be set");
+    sandbox.write("package.json", r#"{"scripts": {"test": "jest"}}"#);
+    sandbox.add("check").says("proposed from this project").says(r#"stop = ["npm test"]"#);
+    sandbox.add("check --set stop=true");
+    sandbox.add("check").says("No change");
+}

@@ -14,7 +14,7 @@ use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
 use super::{answer, event, managed};
 use crate::model::manifest::EntrySpec;
-use crate::model::{Scope, Verdict};
+use crate::model::{Client, Scope, Verdict};
 use crate::shell;
 use crate::sys::program::{self, LINK_FOLDER};
 
@@ -24,6 +24,9 @@ pub struct Entry {
     pub program: Option<String>,
     pub names: Vec<String>,
     pub scope: Scope,
+    /// The one whose settings hold it.
+    #[serde(default)]
+    pub client: Client,
     /// The folder of a user's options, in entries of format 1.
     pub config: Option<String>,
     /// The folder of a user's own template.
@@ -59,7 +62,15 @@ pub fn differences(old: &Value, wanted: &Value) -> impl Iterator<Item = &'static
 
 impl Entry {
     pub fn new(names: Vec<String>, scope: Scope) -> Entry {
-        Entry { program: None, names, scope, config: None, template: None, fail_open: Vec::new() }
+        Entry {
+            program: None,
+            names,
+            scope,
+            client: Client::Claude,
+            config: None,
+            template: None,
+            fail_open: Vec::new(),
+        }
     }
 
     /// From the words after `run`.
@@ -71,6 +82,7 @@ impl Entry {
             let mut value = || attached.or_else(|| words.next()).with_context(|| format!("{flag} needs a value"));
             match flag {
                 "--scope" => scope = Scope::from_name(value()?),
+                "--client" => entry.client = Client::from_name(value()?).context("--client names no client")?,
                 "--config" => entry.config = Some(value()?.to_owned()),
                 "--template" => entry.template = Some(value()?.to_owned()),
                 "--fail-open" if attached.is_none() => all_fail_open = true,
@@ -128,6 +140,7 @@ impl Entry {
         let program = self.program.clone().or_else(|| (self.scope == Scope::Managed).then(managed::program_text));
         let mut words = vec![program.as_deref().unwrap_or("hookctl"), "run"];
         words.extend(self.names.iter().map(String::as_str).chain(["--scope", self.scope.name()]));
+        words.extend(["--client", self.client.name()].into_iter().filter(|_| self.client != Client::Claude));
         words.extend(self.config.iter().flat_map(|folder| ["--config", folder]));
         words.extend(self.template.iter().flat_map(|folder| ["--template", folder]));
         let path = if program.is_none() { search_path() + " " } else { String::new() };

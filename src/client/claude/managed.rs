@@ -1,7 +1,7 @@
 //! What hookctl puts among the settings that an organisation imposes: a drop-in, and one folder beside it.
 
-use std::env;
 use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
 use serde_json::{Value, json};
 
@@ -52,4 +52,17 @@ pub fn plugin_settings(plugin: &Path) -> [(&'static str, String, Value); 2] {
 pub fn marketplace() -> String {
     let plugins = [json!({"name": PLUGIN, "source": "./"})];
     format!("{:#}\n", json!({"name": PLUGIN, "owner": {"name": "hookctl"}, "plugins": plugins}))
+}
+
+/// The settings files in `folder`, from the weakest to the strongest, whether or not they exist.
+pub fn files(folder: &Path) -> Vec<PathBuf> {
+    let parts = fs::read_dir(folder.join(DROP_INS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let mut files = Vec::from_iter(parts.filter(|it| it.extension().is_some_and(|it| it == "json") && !is_hidden(it)));
+    // A plan may be about to write hookctl's own.
+    files.push(folder.join(DROP_INS).join(DROP_IN));
+    files.sort();
+    files.dedup();
+    files.insert(0, folder.join("managed-settings.json"));
+    files
 }

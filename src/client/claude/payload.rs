@@ -23,7 +23,7 @@ pub fn parse(bytes: &[u8]) -> Result<Input> {
     let id = fields.text("session_id");
     let session = Session {
         is_rehearsal: id.starts_with(REHEARSAL_SESSION),
-        promise: relay::promise(&id),
+        promise: if event::is_prompt(&name) { relay::promise(&id) } else { Default::default() },
         id,
         agent: fields.text("agent_id"),
         agent_name: fields.text("agent_type"),
@@ -90,7 +90,13 @@ impl Fields {
             }
             event::POST_TOOL_USE => {
                 let tool = self.finished_tool();
-                let result = tool_response::read(&tool.name, self.take("tool_response"));
+                let response = self.take("tool_response");
+                // Managed hooks get a failure a second time, as a text in place of the tool's usual object.
+                let has_shape = tool.call.path().is_some() || matches!(tool.call, ToolCall::Shell { .. });
+                if has_shape && response.as_str().is_some_and(|text| text.starts_with("Error: ")) {
+                    return Ok(Event::Other);
+                }
+                let result = tool_response::read(&tool.name, response);
                 Event::AfterTool(tool, result)
             }
             event::TOOL_FAILURE => {

@@ -14,10 +14,13 @@ use super::tool_response::with_zeros_back;
 use crate::model::relay::{Coverage, Passage, Promise, Relayed, Sender};
 use crate::model::{Decision, Rewrite, Scope, Session, Verdict};
 use crate::shell::is_listed;
-use crate::sys::json;
+use crate::sys::notes::{self, Notes};
+use crate::sys::{json, process};
 
 /// Set for the hooks of one prompt: the coverage, the conversation's ID, and each guard as `NAME:SCOPE`.
 const PROMISE_VARIABLE: &str = "HOOKCTL_MOD";
+
+const PRESENCE_FOLDER: &str = "managed-mod";
 
 /// The client reads 4 MB of an answer. This leaves room for its escapes.
 pub const MOST_TEXT: usize = 2 * 1024 * 1024;
@@ -84,6 +87,7 @@ impl Request {
                 becomes_prompt: is_listed("user plugin mcp", &self.source),
                 command: self.name,
             },
+            "session.start" | "session.end" => Relayed::Other,
             "prompt.mention" => {
                 Relayed::Mention { path: self.path, first: self.offset.saturating_sub(1), limit: self.limit }
             }
@@ -167,9 +171,32 @@ pub fn covers<'a>(session: &str, guards: impl Iterator<Item = (&'a str, Scope)>)
     guards.fold(session.to_owned(), |text, (name, scope)| format!("{text} {name}:{scope}"))
 }
 
+/// Managed hooks run before the mod sees their prompt, so a managed mod gives its word for as long as it is loaded.
+///
+/// `covers` is as [`covers`] writes it. Without the note, the hooks block what the mod would have masked.
+pub fn note_presence(event: &str, session: &str, covers: impl FnOnce() -> String) {
+    let (notes, name) = (Notes::under(PRESENCE_FOLDER), notes::name_for(session));
+    match event {
+        "session.start" => {
+            notes.make_room(256);
+            let _ = notes.put(&name, &format!("{}\n{} {}", process::parent(), Coverage::All.name(), covers()));
+        }
+        "session.end" => notes.forget(&name),
+        _ => {}
+    }
+}
+
+/// A client that was killed has left its note behind.
+fn presence(session: &str) -> Option<String> {
+    let note = Notes::under(PRESENCE_FOLDER).get(&notes::name_for(session))?;
+    let (client, promise) = note.split_once('\n')?;
+    process::may_be_running(client.parse().ok()?).then(|| promise.to_owned())
+}
+
 /// A repository can set variables too, but cannot know the conversation's ID.
 pub fn promise(session: &str) -> Promise {
-    let value = env::var(PROMISE_VARIABLE).unwrap_or_default();
+    let value =
+        env::var(PROMISE_VARIABLE).ok().filter(|it| !it.is_empty()).or_else(|| presence(session)).unwrap_or_default();
     let mut words = value.split(' ');
     let coverage = Coverage::from_name(words.next().unwrap_or_default());
     if session.is_empty() || words.next() != Some(session) {

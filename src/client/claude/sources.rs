@@ -1,8 +1,7 @@
 //! Every file that the client takes hooks from in one folder, and the hooks in them.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::entry::Entry;
 use super::handler::{self, Handler};
@@ -150,17 +149,5 @@ fn settings_files(places: &Places) -> impl Iterator<Item = (Origin, PathBuf)> {
     let own = Scope::ALL.into_iter().flat_map(|scope| {
         places.folders(scope).into_iter().map(move |folder| (Origin::Own(scope), Places::settings_file(scope, &folder)))
     });
-    own.chain(managed_files(&places.managed).into_iter().map(|path| (Origin::Managed, path)))
-}
-
-fn managed_files(folder: &Path) -> Vec<PathBuf> {
-    let parts = fs::read_dir(folder.join(managed::DROP_INS)).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-    let mut files = Vec::from_iter(parts.filter(|it| it.extension().is_some_and(|it| it == "json") && !is_hidden(it)));
-    // A plan may be about to write hookctl's own.
-    files.push(folder.join(managed::DROP_INS).join(managed::DROP_IN));
-    files.sort();
-    files.dedup();
-    files.insert(0, folder.join("managed-settings.json"));
-    files
+    own.chain(managed::files(&places.managed).into_iter().map(|path| (Origin::Managed, path)))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::places::Places;
-use crate::sys::{files, paths};
+use crate::sys::{files, paths, process};
 
 /// Folders under the client's own, and whether a value may be replaced there. A rewind would write placeholders from
 /// `file-history` into real files.
@@ -62,7 +62,7 @@ pub fn open_conversations(places: &Places) -> HashSet<String> {
     let id = |entry: std::fs::DirEntry| {
         let note: Value = serde_json::from_slice(&files::read(&entry.path(), files::MEGABYTE).ok()?).ok()?;
         // A client that was killed leaves its note behind. Where that cannot be told, it counts as running.
-        let has_ended = Path::new("/proc/self").exists() && !Path::new(&format!("/proc/{}", note["pid"])).exists();
+        let has_ended = !process::may_be_running(serde_json::from_value(note["pid"].clone()).unwrap_or_default());
         note["sessionId"].as_str().filter(|_| !has_ended).map(str::to_owned)
     };
     entries.filter_map(id).collect()

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -72,10 +73,15 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             findings.push(
                 finding
                     .so("it lies on disk, whether or not it was sent")
-                    .advise("delete the file; `hookctl scan` searches the others"),
+                    .advise("`hookctl leaks` lists all such values, and --scrub replaces them"),
             );
         }
     }
+    // A guard of two scopes finds the same twice.
+    let mut seen = HashSet::new();
+    findings.retain(|it| {
+        if let Place::Line(path, line) = &it.place { seen.insert((path.clone(), *line, it.message())) } else { true }
+    });
     findings.into_iter().map(|finding| Finding { is_private: true, ..finding }).collect()
 }
 

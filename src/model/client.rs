@@ -1,0 +1,44 @@
+//! The coding agents that run hooks.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Client {
+    /// Claude Code
+    #[default]
+    Claude,
+    /// GitHub Copilot CLI
+    Copilot,
+    /// Codex
+    Codex,
+    /// Gemini CLI
+    Gemini,
+}
+
+impl Client {
+    pub const ALL: [Client; 4] = [Client::Claude, Client::Copilot, Client::Codex, Client::Gemini];
+
+    /// Also that of its program.
+    pub fn name(self) -> &'static str {
+        match self {
+            Client::Claude => "claude",
+            Client::Copilot => "copilot",
+            Client::Codex => "codex",
+            Client::Gemini => "gemini",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Client::Claude => "Claude Code",
+            Client::Copilot => "Copilot CLI",
+            Client::Codex => "Codex",
+            Client::Gemini => "Gemini CLI",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Client> {
+        Client::ALL.into_iter().find(|client| client.name() == name)
+    }
+}
