@@ -8,7 +8,7 @@ use super::write::{self, Outcome};
 use crate::client::handler::Handler;
 use crate::client::{Places, Sources};
 use crate::doctor::{self, Exam, Severity};
-use crate::model::{Scope, options};
+use crate::model::{Client, Scope, options};
 use crate::ops::request::Request;
 use crate::ops::target::Target;
 use crate::ops::{approval, commands, install};
@@ -62,11 +62,15 @@ fn positive(text: &str) -> Result<Number> {
     text.parse().ok().filter(|number: &Number| number.as_f64() > Some(0.0)).context("must be a number above 0")
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     let (scope, places) = &args.root.apply(args.scope, places)?;
     match (&args.event, &args.command) {
+        (Some(_), _) if let Some(client) = client.filter(|it| *it != Client::Claude) => {
+            let advice = "make it a template with `hookctl new`, which hookctl translates for";
+            Err(usage(format!("a plain command would get events in the form of {}; {advice}", client.title())))
+        }
         (Some(event), Some(command)) => add_command(args, event, command, scope.unwrap_or(Scope::Local), places),
-        _ => install(&requests(args, *scope, places)?, args.flags, args.force, places),
+        _ => install(&requests(args, *scope, client, places)?, args.flags, args.force, places),
     }
 }
 
@@ -74,8 +78,7 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
     let mut results = Vec::new();
     let outcome = write::write(flags, || {
         let (plan, targets) = install::plan(Plan::default(), requests, force, places)?;
-        let sources = Sources::after(&plan, places);
-        results = targets.into_iter().map(|target| (target.obstacle(&sources), target)).collect();
+        results = targets.into_iter().map(|target| (target.obstacle(&plan, places), target)).collect();
         Ok(plan)
     })?;
     for (Request { template, .. }, (obstacle, target)) in requests.iter().zip(results) {
@@ -99,9 +102,10 @@ fn report(what: &str, target: &Target, outcome: Outcome, obstacle: Option<String
 }
 
 /// Each option goes to every named hook that has it.
-fn requests(args: &Args, scope: Option<Scope>, places: &Places) -> Result<Vec<Request>> {
+fn requests(args: &Args, scope: Option<Scope>, client: Option<Client>, places: &Places) -> Result<Vec<Request>> {
     let fail_open = (args.fail_open || args.fail_closed).then_some(args.fail_open);
-    let request = |name: &String| Ok(Request { fail_open, ..Request::plain(find_template(name, places)?, scope) });
+    let request =
+        |name: &String| Ok(Request { fail_open, client, ..Request::plain(find_template(name, places)?, scope) });
     let mut requests: Vec<Request> = args.names.iter().map(request).collect::<Result<_>>()?;
     let owners = |requests: &[Request], key: &str| {
         let has_key = |index: &usize| requests[*index].template.manifest.options.contains_key(key);
@@ -144,7 +148,7 @@ fn add_command(args: &Args, event: &str, command: &str, scope: Scope, places: &P
     if command.trim().is_empty() {
         return Err(usage("--command is empty"));
     }
-    let target = Target { scope, folder: places.target(scope)? };
+    let target = Target::new(scope, places)?;
     let (settings, matcher) = (target.settings(), args.matcher.as_deref().unwrap_or_default());
     let mut value = json!({"type": "command", "command": command});
     if let Some(timeout) = &args.timeout {
@@ -168,7 +172,7 @@ fn add_command(args: &Args, event: &str, command: &str, scope: Scope, places: &P
                 .filter(|it| it.severity != Severity::Error || !args.flags.yes)
                 .map(|it| format!("{}: {}; {}", it.severity.name(), it.message(), it.advice)),
         );
-        obstacle = target.obstacle(&sources);
+        obstacle = target.obstacle(&plan, places);
         failure = findings.iter().find(|finding| finding.severity == Severity::Error).map(doctor::Finding::message);
         if !plan.is_empty() {
             plan.summary =

@@ -1,18 +1,20 @@
 //! `hookctl apply`
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::arguments::Root;
+use super::arguments::{Root, usage};
 use super::write::{self, Outcome};
+use crate::client::Places;
 use crate::client::handler::Handler;
-use crate::client::{Places, Sources};
-use crate::model::Scope;
-use crate::ops::set_up::SetUp;
+use crate::model::{Client, Scope};
+use crate::ops::set_up::{Named, SetUp};
 use crate::ops::target::Target;
 use crate::ops::{apply, approval};
+use crate::store::Plan;
 use crate::sys::files;
 use crate::ui;
 
@@ -32,12 +34,17 @@ pub struct Args {
     flags: write::Flags,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     let (scope, places) = &args.root.apply(args.scope, places)?;
     let cannot = || format!("cannot apply {}; nothing was written", args.file.display());
-    let set_up = read(&args.file).and_then(|text| SetUp::parse(&text)).with_context(cannot)?;
+    let mut set_up = read(&args.file).and_then(|text| SetUp::parse(&text)).with_context(cannot)?;
     let scope = scope.unwrap_or(set_up.scope);
-    let target = Target { scope, folder: places.target(scope)? };
+    if let Some(client) = client {
+        ensure!(!args.prune, usage("--prune would remove the hooks of the other clients; leave out --client"));
+        set_up.hooks.values_mut().for_each(|named| named.clients = vec![client]);
+        set_up.commands.retain(|_| client == Client::Claude);
+    }
+    let target = Target::new(scope, places)?;
     let outcome = write::write(args.flags, || apply::plan(&set_up, &target, args.prune, places).with_context(cannot))?;
     match outcome {
         Outcome::Written => ui::say(&format!("Applied ({}). `hookctl undo` takes this back.", target.describe(places))),
@@ -48,7 +55,11 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     for what in set_up.hooks.keys().cloned().chain(actions).filter(|_| scope.is_of_project()) {
         approval::approve(&target.settings(), &what);
     }
-    target.obstacle(&Sources::read(places)).inspect(|obstacle| ui::warn(&format!("they are inactive: {obstacle}")));
+    let of_commands = set_up.commands.first().map(|_| &Client::Claude);
+    for client in BTreeSet::from_iter(set_up.hooks.values().flat_map(Named::clients).chain(of_commands)) {
+        let obstacle = Target::new(scope, &places.for_client(*client))?.obstacle(&Plan::default(), places);
+        obstacle.inspect(|obstacle| ui::warn(&format!("they are inactive in {}: {obstacle}", client.title())));
+    }
     Ok(())
 }
 

@@ -59,7 +59,7 @@ pub fn find_template(name: &str, places: &Places) -> Result<Template> {
     if name.contains(['/', '\\']) || name.starts_with('.') || Path::new(name).join(FILE_NAME).exists() {
         return Template::own(&dunce::canonicalize(name).with_context(|| format!("cannot find the folder {name}"))?);
     }
-    let sources = Sources::read(places);
+    let sources = Sources::of_clients(None, places);
     let entry = sources.hooks().into_iter().filter_map(|hook| hook.own).find(|(own, _)| own == name);
     entry.map_or(Err(unknown), |(_, entry)| Template::of(name, &entry, places))
 }

@@ -1,6 +1,6 @@
 //! `hookctl disable-all` and `hookctl enable-all`
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::write::{self, Flags, Outcome};
 use crate::client::switch::KEY;
-use crate::client::{Origin, Places, START_WITHOUT_HOOKS, Sources, State};
-use crate::model::Scope;
+use crate::client::{Origin, Places, START_WITHOUT_HOOKS, Sources, State, thrown};
+use crate::model::{Client, Scope};
 use crate::ops::{select, switch};
 use crate::store::{Plan, commit, disk};
 use crate::ui;
@@ -37,7 +37,7 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
     let sources = Sources::read(places);
     let hooks = sources.hooks();
     let managed = hooks.iter().filter(|it| it.source.origin == Origin::Managed && it.state == State::Active);
-    let managed = HashSet::<String>::from_iter(managed.map(select::label)).len();
+    let managed = BTreeSet::<String>::from_iter(managed.map(select::label)).len();
     let Some(off) = sources.off() else {
         let policy = sources.0.iter().find(|it| it.origin == Origin::Managed && it.setting(KEY).is_some());
         let cause = policy.map_or("no settings file that the client loads could be written".to_owned(), |source| {
@@ -48,6 +48,17 @@ pub fn disable(args: &Args, places: &Places) -> Result<()> {
     let which = if managed == 0 { "Hooks" } else { "All but managed hooks" };
     ui::say(&format!("{which} are off, by {}. Running sessions follow within seconds.", off.describe()));
     ui::say("Your own guards and the status line are off too. `hookctl enable-all` puts everything back.");
+    let others = Sources::of_clients(None, places);
+    let others = others.hooks().into_iter().filter(|hook| hook.own.is_some() && hook.source.client != Client::Claude);
+    let others = BTreeSet::from_iter(others.map(|hook| hook.source.client.title()));
+    if !others.is_empty() {
+        let state = if thrown::is_thrown(places) {
+            "are off too"
+        } else {
+            "still run, since hookctl could not note the switch"
+        };
+        ui::say(&format!("hookctl's own hooks in {} {state}.", ui::enumerate(others)));
+    }
     ui::say(&match managed {
         0 => "Managed hooks would still run; there are none.".to_owned(),
         _ => format!("Still running: {}. {WHO_CAN}", ui::count(managed, "managed hook")),

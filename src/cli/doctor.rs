@@ -1,5 +1,6 @@
 //! `hookctl doctor`
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -10,6 +11,7 @@ use super::write::{self, Outcome};
 use crate::client::{Places, Sources, State, event, names, rehearsal, sample};
 use crate::doctor::report::{self, Row};
 use crate::doctor::{self, Exam, Finding, Routes, Severity, probe, required};
+use crate::model::Client;
 use crate::ops::{fix, select};
 use crate::sys::{program, suggest};
 use crate::ui::{self, ask};
@@ -41,10 +43,15 @@ pub struct Args {
     flags: write::Flags,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<ExitCode> {
     if let Some(name) = &args.explain {
         return explain(name).map(|()| ExitCode::SUCCESS);
     }
+    let is_for_claude = client.unwrap_or_default() == Client::Claude;
+    ensure!(
+        is_for_claude || !(args.prove || args.fix || args.probe),
+        usage("--prove, --fix and --probe are for Claude Code only")
+    );
     if args.prove {
         return super::prove::run(args.flags, args.json, places);
     }
@@ -55,12 +62,23 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
             Outcome::DryRun => {}
         }
     }
-    let sources = Sources::read_all(places);
+    let every = Sources::of_clients(client, places);
+    let sources = if is_for_claude { Sources::read_all(places) } else { Sources(Vec::new()) };
     let exam = Exam::new(&sources, places);
-    let hooks = sources.hooks();
+    let mut hooks = every.hooks_in(places);
+    let active =
+        hooks.iter().filter(|hook| hook.state == State::Active).map(|it| (&it.source.path, &it.handler.pointer));
+    let active = HashSet::<_>::from_iter(active).len();
+    hooks.retain(|hook| hook.source.client == client.unwrap_or_default());
     let unmet =
         |name: &String| required::finding(name, &select::select(&hooks, name, places).unwrap_or_default(), &exam);
-    let mut findings = Vec::from_iter(args.require.iter().filter_map(unmet).chain(doctor::examine(&exam)));
+    let mut findings = Vec::from_iter(
+        args.require
+            .iter()
+            .filter_map(unmet)
+            .chain(is_for_claude.then(|| doctor::examine(&exam)).into_iter().flatten()),
+    );
+    findings.extend(doctor::guests::findings(&every, places));
     if args.probe {
         findings.extend(run_probe(&exam, args.flags)?);
     }
@@ -69,7 +87,8 @@ pub fn run(args: &Args, places: &Places) -> Result<ExitCode> {
     if args.json {
         ui::print_json(&json!({"findings": rows, "routes": routes.as_ref().map(Routes::to_json)}))?;
     } else {
-        print(&rows, &exam);
+        print(&rows, active, is_for_claude, places);
+        doctor::guests::open_routes(&every).iter().for_each(|sentence| ui::say(sentence));
         routes.inspect(|routes| ui::say(&format!("\n{}", routes.summary())));
     }
     let worst_allowed = if args.strict { Severity::Note } else { Severity::Warning };
@@ -105,19 +124,21 @@ fn run_probe<'a>(exam: &'a Exam<'a>, flags: write::Flags) -> Result<Vec<Finding<
     Ok(rehearsal::run(&hooks, &payload, exam.variables.clone(), exam.places).iter().flat_map(probe::findings).collect())
 }
 
-fn print(rows: &[Row], exam: &Exam) {
+fn print(rows: &[Row], active: usize, is_for_claude: bool, places: &Places) {
     let mut output = String::new();
     rows.iter().for_each(|row| row.render(&mut output));
     ui::print(&output);
     let [errors, warnings] =
         [Severity::Error, Severity::Warning].map(|it| rows.iter().filter(|row| row.severity == it).count());
     if errors + warnings == 0 {
-        let active = ui::count(exam.hooks.iter().filter(|hook| hook.state == State::Active).count(), "active hook");
+        let active = ui::count(active, "active hook");
         ui::say(&format!(
             "All is well: no problems in {active}, for a client that starts in {}.",
-            exam.places.project.display()
+            places.project.display()
         ));
-        ui::say("Claude Code skips hooks under --bare and --safe-mode, and until you trust the folder.");
+        if is_for_claude {
+            ui::say("Claude Code skips hooks under --bare and --safe-mode, and until you trust the folder.");
+        }
         return;
     }
     let fixable = rows.iter().filter(|row| row.fixable).count();

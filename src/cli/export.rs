@@ -4,7 +4,7 @@ use anyhow::Result;
 use indexmap::IndexSet;
 
 use crate::client::Places;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::ops::export::Exporter;
 use crate::ui;
 
@@ -15,9 +15,9 @@ pub struct Args {
     scope: Scope,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     let mut exporter = Exporter::new(places)?;
-    let set_up = exporter.export(args.scope)?;
+    let set_up = exporter.export(args.scope, client)?;
     let mut remarks = Vec::from_iter(IndexSet::<String>::from_iter(exporter.remarks));
     if set_up.hooks.is_empty() && set_up.commands.is_empty() {
         remarks.push(format!("There is no hook to export in {} scope here; --scope names another.", args.scope));

@@ -5,10 +5,13 @@ use anyhow::{Result, ensure};
 use super::{add, write};
 use crate::client::Places;
 use crate::hooks::{Template, catalog};
-use crate::model::Scope;
 use crate::model::manifest::{Kind, OptionSpec};
+use crate::model::{Client, Scope};
+use crate::ops::install;
 use crate::ops::request::Request;
+use crate::ops::target::Target;
 use crate::store::option_file::Assignment;
+use crate::sys::process;
 use crate::ui::{self, ask};
 
 const FIRST_HOOK: &str = "secret-guard";
@@ -22,33 +25,57 @@ pub struct Args {
     flags: write::Flags,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     let requests = if args.flags.yes || !ask::is_possible() {
-        vec![Request::plain(Template::built_in(FIRST_HOOK)?, args.scope.or(Some(Scope::User)))]
+        vec![Request { client, ..Request::plain(Template::built_in(FIRST_HOOK)?, args.scope.or(Some(Scope::User))) }]
     } else {
-        let scope = args.scope.map_or_else(|| ask_scope(places), Ok)?;
-        ask_hooks()?
-            .into_iter()
-            .map(|template| ask_options(Request::plain(template, Some(scope)), places))
-            .collect::<Result<_>>()?
+        let clients = client.map_or_else(|| ask_clients(places), |client| Ok(vec![client]))?;
+        let scope = args.scope.map_or_else(|| ask_scope(&clients, places), Ok)?;
+        let mut requests = Vec::new();
+        for template in ask_hooks(&clients)? {
+            let asked = ask_options(Request::plain(template, Some(scope)), places)?;
+            for client in clients.iter().filter(|client| install::refuse_unserved(&asked.template, **client).is_ok()) {
+                let request = Request::plain(Template::built_in(&asked.template.name)?, Some(scope));
+                requests.push(Request { client: Some(*client), set: asked.set.clone(), ..request });
+            }
+        }
+        requests
     };
     add::install(&requests, args.flags, false, places)
 }
 
-fn ask_scope(places: &Places) -> Result<Scope> {
+/// Nothing is asked where Claude Code is the only one on this machine.
+fn ask_clients(places: &Places) -> Result<Vec<Client>> {
+    let is_found = |client: &Client| {
+        let folder = places.for_client(*client).entries_file(Scope::User, &places.config).with_file_name("");
+        let folder = if folder.ends_with("hooks") { folder.with_file_name("") } else { folder };
+        *client == Client::Claude || folder.exists() || process::find_program(client.name()).is_some()
+    };
+    let found = Vec::from_iter(Client::ALL.into_iter().filter(is_found));
+    if found.len() == 1 {
+        return Ok(found);
+    }
+    let labels = Vec::from_iter(found.iter().map(|client| client.title().to_owned()));
+    let picked = ask::some_of("For which clients?", &labels, &vec![true; found.len()])?;
+    ensure!(!picked.is_empty(), "no client was picked; nothing was written");
+    Ok(picked.into_iter().map(|index| found[index]).collect())
+}
+
+fn ask_scope(clients: &[Client], places: &Places) -> Result<Scope> {
     let project = places.project.display();
     let mut choices = vec![
         (Scope::User, "user: for you, in every project".to_owned()),
         (Scope::Project, format!("project: committed, for everyone who works in {project}")),
         (Scope::Local, format!("local: for you, in {project}")),
     ];
-    choices.retain(|(scope, _)| places.target(*scope).is_ok());
+    choices.retain(|(scope, _)| clients.iter().all(|client| Target::new(*scope, &places.for_client(*client)).is_ok()));
     let (scopes, labels): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
     Ok(scopes[ask::one_of("Which scope should the hooks have?", &labels, 0)?])
 }
 
-fn ask_hooks() -> Result<Vec<Template>> {
-    let templates = catalog::all()?;
+fn ask_hooks(clients: &[Client]) -> Result<Vec<Template>> {
+    let mut templates = catalog::all()?;
+    templates.retain(|template| clients.iter().any(|client| install::refuse_unserved(template, *client).is_ok()));
     let labels: Vec<_> = templates.iter().map(|it| format!("{:15} {}", it.name, it.manifest.description)).collect();
     let checked: Vec<_> = templates.iter().map(|template| template.name == FIRST_HOOK).collect();
     let picked = ask::some_of("Which hooks?", &labels, &checked)?;

@@ -10,7 +10,7 @@ use crate::client::{Hook, Origin, Places, Sources, State};
 use crate::doctor::{self, Exam, Routes};
 use crate::engine::record::{Record, Run};
 use crate::hooks::{Template, catalog};
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::ui::{self, table};
 
 #[derive(clap::Args)]
@@ -26,20 +26,20 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     if args.available {
         return list_available(args.json);
     }
-    let sources = Sources::read_all(places);
-    let mut hooks = sources.hooks();
+    let sources = Sources::of_clients(client, places);
+    let mut hooks = sources.hooks_in(places);
     hooks.retain(|hook| args.scope.is_none() || hook.source.scope() == args.scope);
     let last_runs = last_runs(&hooks);
-    let last_run = |hook: &Hook| last_runs.get(&(hook.name()?.to_owned(), hook.source.origin.name()))?.as_ref();
+    let last_run = |hook: &Hook| last_runs.get(&(hook.name()?.to_owned(), hook.source.place()))?.as_ref();
     let (warnings, routes) = (warnings(&sources, places), Routes::here(&sources, places));
     if args.json {
         let row = |hook: &Hook| {
             json!({
-                "id": hook.id, "name": hook.name(), "scope": hook.source.origin.name(), "event": hook.handler.event,
+                "id": hook.id, "client": hook.source.client, "name": hook.name(), "scope": hook.source.origin.name(), "event": hook.handler.event,
                 "matcher": hook.handler.matcher, "command": ui::masked(&hook.handler.action()),
                 "enabled": hook.state == State::Active, "state": hook.state.name(),
                 "file": hook.source.path.to_string_lossy(), "last_run": last_run(hook).map(log::to_json),
@@ -59,12 +59,16 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     Ok(())
 }
 
-fn last_runs(hooks: &[Hook]) -> HashMap<(String, &'static str), Option<Run>> {
+fn last_runs(hooks: &[Hook]) -> HashMap<(String, String), Option<Run>> {
     let record = std::cell::LazyCell::new(Record::read);
     let mut runs = HashMap::new();
     for (hook, name) in hooks.iter().filter_map(|hook| Some((hook, hook.name()?))) {
-        let last = || record.runs(Some(name)).find(|run| Some(run.scope) == hook.source.scope());
-        runs.entry((name.to_owned(), hook.source.origin.name())).or_insert_with(last);
+        let last = || {
+            record
+                .runs(Some(name))
+                .find(|run| Some(run.scope) == hook.source.scope() && run.client == hook.source.client)
+        };
+        runs.entry((name.to_owned(), hook.source.place())).or_insert_with(last);
     }
     runs
 }
@@ -98,19 +102,21 @@ fn row(hook: &Hook, others: usize, last_run: Option<&Run>) -> [String; 5] {
         (None, Origin::Definition(_)) => format!("{}: {}", hook.source.title(), ui::masked(&hook.handler.action())),
         (None, _) => ui::masked(&hook.handler.action()),
     };
-    [hook.id.clone(), hook.source.origin.name().into(), hook.state.name().into(), event, what]
+    [hook.id.clone(), hook.source.place(), hook.state.name().into(), event, what]
 }
 
 fn warnings(sources: &Sources, places: &Places) -> Vec<String> {
-    let rejected = sources.0.iter().filter(|source| !source.loads);
+    let rejected = sources.0.iter().filter(|source| !source.loads && source.client == Client::Claude);
     let rejected =
         rejected.map(|source| format!("the client ignores all of {}; run `hookctl doctor`", source.path.display()));
     let off = sources.off().map(|off| format!("hooks are switched off by {}; {}", off.describe(), off.way_out()));
     let exam = Exam::new(sources, places);
+    let of_guests =
+        doctor::guests::findings(sources, places).into_iter().map(|it| format!("{}; {}", it.problem, it.advice));
     let disarmed = doctor::disarmed_guards(&exam)
         .into_iter()
         .map(|it| format!("UNPROTECTED: {}; see `hookctl doctor`", it.problem));
-    rejected.chain(off).chain(disarmed).collect()
+    rejected.chain(off).chain(disarmed).chain(of_guests).collect()
 }
 
 fn list_available(as_json: bool) -> Result<()> {

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::engine::record::{Record, Run};
+use crate::model::Client;
 use crate::ui::{self, table};
 
 #[derive(clap::Args)]
@@ -48,7 +49,11 @@ pub fn run(args: &Args) -> Result<()> {
         [
             when,
             run.hook,
-            run.scope.to_string(),
+            if run.client == Client::Claude {
+                run.scope.to_string()
+            } else {
+                format!("{} {}", run.client.name(), run.scope)
+            },
             if run.test { format!("{} (test)", run.event) } else { run.event },
             format!("{:.1} ms", run.duration_ms),
             verdict,

@@ -28,11 +28,12 @@ use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::arguments::Usage;
+use self::arguments::{Usage, usage};
 use crate::client::Places;
+use crate::model::Client;
 use crate::{engine, ui};
 
 /// Installs, checks and switches off the hooks of Claude Code
@@ -42,6 +43,9 @@ pub struct Cli {
     /// Act as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     directory: Option<PathBuf>,
+    /// The client to install for [default: claude], or the only one to look at [default: all]
+    #[arg(long, global = true)]
+    client: Option<Client>,
     #[command(subcommand)]
     command: Command,
 }
@@ -97,7 +101,9 @@ enum Command {
     /// Print the man page, or write one for each command into DIR
     Man { dir: Option<PathBuf> },
     /// What the installed entries call: the hook protocol on standard input and output
-    #[command(override_usage = "hookctl run <NAME>... --scope <SCOPE> [--template <DIR>] [--fail-open[=<NAMES>]]")]
+    #[command(
+        override_usage = "hookctl run <NAME>... --scope <SCOPE> [--client <CLIENT>] [--template <DIR>] [--fail-open[=<NAMES>]]"
+    )]
     Run {
         /// The hooks' names and the flags of their entry
         #[arg(allow_hyphen_values = true)]
@@ -129,24 +135,31 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         env::set_current_dir(directory).with_context(|| format!("cannot go to {}", directory.display()))?;
     }
     let places = || Places::discover(env::current_dir().context("cannot tell the working folder; name one with -C")?);
+    let client = cli.client;
+    let is_claudes = matches!(cli.command, Command::Test(_) | Command::Audit(_) | Command::Leaks(_));
+    ensure!(!is_claudes || client.unwrap_or_default() == Client::Claude, usage("this command is for Claude Code only"));
+    ensure!(
+        !matches!(cli.command, Command::Uninstall(_)) || client.is_none(),
+        usage("uninstall covers every client; for one, use `hookctl remove --all` with --client")
+    );
     let done = match cli.command {
-        Command::Init(args) => init::run(&args, &places()?),
-        Command::Add(args) => add::run(&args, &places()?),
-        Command::Remove(args) => remove::run(&args, &places()?),
-        Command::List(args) => list::run(&args, &places()?),
-        Command::Show(args) => show::run(&args, &places()?),
-        Command::Disable(args) => disable::disable(&args, &places()?),
-        Command::Enable(args) => disable::enable(&args, &places()?),
+        Command::Init(args) => init::run(&args, client, &places()?),
+        Command::Add(args) => add::run(&args, client, &places()?),
+        Command::Remove(args) => remove::run(&args, client, &places()?),
+        Command::List(args) => list::run(&args, client, &places()?),
+        Command::Show(args) => show::run(&args, client, &places()?),
+        Command::Disable(args) => disable::disable(&args, client, &places()?),
+        Command::Enable(args) => disable::enable(&args, client, &places()?),
         Command::DisableAll(args) => disable_all::disable(&args, &places()?),
         Command::EnableAll(args) => disable_all::enable(&args, &places()?),
         Command::Undo(args) => undo::run(&args),
         Command::Restore(args) => restore::run(&args, &places()?),
-        Command::Doctor(args) => return doctor::run(&args, &places()?),
+        Command::Doctor(args) => return doctor::run(&args, client, &places()?),
         Command::Audit(args) => return audit::run(&args, &places()?),
         Command::Leaks(args) => return leaks::run(&args, &places()?),
         Command::Test(args) => test::run(&args, &places()?),
-        Command::Export(args) => export::run(&args, &places()?),
-        Command::Apply(args) => apply::run(&args, &places()?),
+        Command::Export(args) => export::run(&args, client, &places()?),
+        Command::Apply(args) => apply::run(&args, client, &places()?),
         Command::Uninstall(args) => uninstall::run(&args, &places()?),
         Command::New(args) => new::run(&args, &places()?),
         Command::Field(args) => field::run(&args),

@@ -80,6 +80,7 @@ fn skeleton(event: &str) -> (&'static [&'static str], [&'static str; 2]) {
     match event {
         _ if event::is_prompt(event) || event::guards_input(event) => (&["block", "context"], scripts!("input")),
         event::PERMISSION_REQUEST => (&["block"], scripts!("permission")),
+        "WorktreeCreate" => (&["folder"], scripts!("worktree")),
         event::STOP | "SubagentStop" => (&["block"], scripts!("stop")),
         _ if event::effect_of_block(event).is_some() => (&["block"], scripts!("objection")),
         _ if event::takes_context(event) => (&["context"], scripts!("start")),

@@ -6,10 +6,10 @@ use anyhow::Result;
 use indexmap::IndexSet;
 
 use super::arguments::find_template;
-use crate::client::{Hook, Places, Sources};
+use crate::client::{Hook, Places, Sources, guests};
 use crate::doctor::{self, Routes};
 use crate::hooks::{Code, Template, privacy};
-use crate::model::{Options, Scope};
+use crate::model::{Client, Options, Scope};
 use crate::ops::select;
 use crate::store::edit;
 use crate::sys::files;
@@ -24,9 +24,9 @@ pub struct Args {
     scope: Option<Scope>,
 }
 
-pub fn run(args: &Args, places: &Places) -> Result<()> {
-    let sources = Sources::read_all(places);
-    let mut hooks = sources.hooks();
+pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
+    let sources = Sources::of_clients(client, places);
+    let mut hooks = sources.hooks_in(places);
     let named = select::select(&hooks, &args.name, places);
     let name = match named.as_deref() {
         Ok(named @ [first, ..]) if first.own.is_none() => return show_foreign(named, places),
@@ -53,10 +53,13 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
     for hook in hooks {
         ui::say(&format!(
             "\nInstalled in {} scope, {}: {}",
-            hook.source.origin.name(),
+            hook.source.place(),
             hook.state.name(),
             hook.source.path.display()
         ));
+        if let Some(guest) = guests::settings(hook.source.client).filter(|_| privacy::is_guard(&name)) {
+            ui::say(&guests::open_routes(hook.source.client, guest));
+        }
         let Some(scope) = hook.source.scope() else { continue };
         let path = Places::options_file(scope, hook.source.folder(), &template.name);
         ui::say(&format!("Options ({}):", path.display()));

@@ -35,7 +35,7 @@ pub struct Exam<'a> {
 impl<'a> Exam<'a> {
     pub fn new(sources: &'a Sources, places: &'a Places) -> Exam<'a> {
         let mut hooks = sources.hooks();
-        hooks.retain(|hook| hook.state != State::Disabled);
+        hooks.retain(|hook| hook.state != State::Disabled && hook.source.client == places.client);
         let own = hooks.iter().filter(|hook| hook.own.is_some()).cloned().collect();
         hooks.dedup_by(|one, other| {
             one.source.path == other.source.path && one.handler.pointer == other.handler.pointer

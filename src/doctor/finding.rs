@@ -99,6 +99,8 @@ pub struct Finding<'a> {
     pub fix: Option<Fix>,
     /// A lockout, or a guard that does not guard: shown first.
     pub is_urgent: bool,
+    /// The hook blocks whatever it is given.
+    pub locks_out: bool,
     /// Its line may hold personal data or a listed word, and is not quoted.
     pub is_private: bool,
 }
@@ -115,6 +117,7 @@ impl<'a> Finding<'a> {
             advice,
             fix: None,
             is_urgent: false,
+            locks_out: false,
             is_private: false,
         }
     }
@@ -141,6 +144,10 @@ impl<'a> Finding<'a> {
         }
         let finding = Finding::error(place, problem);
         let blocks = (failure == Failure::Blocks || handler.blocks_on_failure()) && !handler.is_async();
+        let locks_out = blocks
+            && failure != Failure::Partly
+            && (event::guards_input(handler.event) || handler.event == event::STOP);
+        let finding = Finding { locks_out, ..finding };
         match handler.event {
             _ if failure == Failure::Partly => finding.so("that part of the hook fails every time"),
             event::PROMPT_SUBMIT if blocks && hook.state == State::Active => finding

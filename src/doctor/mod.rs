@@ -6,6 +6,7 @@ mod checks;
 mod command_line;
 mod exam;
 mod finding;
+pub mod guests;
 pub mod probe;
 pub mod report;
 pub mod required;
@@ -26,7 +27,9 @@ use command_line::CommandLine;
 
 /// In the order in which `--fix` mends: from the file's syntax inwards.
 pub fn all_checks() -> impl Iterator<Item = &'static Check> {
-    [checks::OF_FILES, checks::OF_HOOKS, checks::OF_ANSWERS, checks::OF_THE_WHOLE].into_iter().flatten()
+    [checks::OF_FILES, checks::OF_HOOKS, checks::OF_ANSWERS, checks::OF_THE_WHOLE, &[guests::CHECK]]
+        .into_iter()
+        .flatten()
 }
 
 /// Every finding, the gravest first.

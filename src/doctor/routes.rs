@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::client::routes::{Fate, ROUTES};
 use crate::client::{Places, Sources, State, mod_files};
 use crate::hooks::privacy;
+use crate::model::Client;
 use crate::model::relay::Coverage;
 use crate::ui;
 
@@ -17,10 +18,11 @@ pub struct Routes {
 impl Routes {
     /// `None` where no privacy guard is active.
     pub fn here(sources: &Sources, places: &Places) -> Option<Routes> {
-        sources
-            .hooks()
-            .iter()
-            .find(|hook| hook.state == State::Active && hook.name().is_some_and(privacy::is_guard))?;
+        sources.hooks().iter().find(|hook| {
+            hook.state == State::Active
+                && hook.source.client == Client::Claude
+                && hook.name().is_some_and(privacy::is_guard)
+        })?;
         let (coverage, obstacle) = mod_files::expected_coverage(sources, places);
         let seen = mod_files::written(places).and_then(|since| privacy::last_coverage(&places.project, since));
         let cause = "so it was in the latest conversation here; restart the client, and see `claude plugin list`";

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Scope, Session};
+use crate::model::{Client, Scope, Session};
 use crate::sys::{files, folders};
 
 /// The record is this file and the one before it.
@@ -21,6 +21,8 @@ pub struct Run {
     pub time: i64,
     pub hook: String,
     pub scope: Scope,
+    #[serde(default, skip_serializing_if = "is_claude")]
+    pub client: Client,
     pub event: String,
     pub verdict: String,
     pub duration_ms: f64,
@@ -31,6 +33,10 @@ pub struct Run {
     pub failure: Option<String>,
     #[serde(flatten)]
     pub occasion: Option<Occasion>,
+}
+
+fn is_claude(client: &Client) -> bool {
+    *client == Client::Claude
 }
 
 /// What a guard stepped in for, and where.
@@ -48,6 +54,7 @@ impl Run {
             time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis().try_into().unwrap_or_default(),
             hook: hook.to_owned(),
             scope,
+            client: Client::Claude,
             event: event.to_owned(),
             verdict: verdict.to_owned(),
             duration_ms: (took.as_secs_f64() * 1e5).round() / 100.0,

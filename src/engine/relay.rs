@@ -8,8 +8,9 @@ use std::{panic, process};
 
 use anyhow::Result;
 
+use super::failures::failure_reason;
 use super::record::{self, Run};
-use super::run::{failure_reason, read_input};
+use super::run::read_input;
 use crate::client::{Places, Sources, relay};
 use crate::hooks::privacy::{self, Ruling};
 use crate::model::{Scope, Verdict};

@@ -12,13 +12,14 @@ use std::{panic, process, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 use indexmap::IndexMap;
 
+use super::failures::Failures;
 use super::record::{self, Run};
-use crate::client::entry::way_out_of;
+use crate::client::exchange::{self, Exchange};
 use crate::client::matcher::Matcher;
-use crate::client::{Entry, Places, answer, event, payload};
-use crate::hooks::privacy::{self, Guard};
+use crate::client::{Entry, Places, event, guests, payload, thrown};
+use crate::hooks::privacy::{self, Guard, Ruling};
 use crate::hooks::{Code, Setup, Template, catalog};
-use crate::model::{Input, Scope, Verdict};
+use crate::model::{Client, Input, Scope, Verdict};
 use crate::sys::files::{INPUT_LIMIT, MEGABYTE};
 use crate::sys::program;
 use crate::ui;
@@ -54,9 +55,10 @@ pub fn serve(entry: Entry, mut templates: Vec<Template>, places: Result<Places>)
     // Guards go first, so that no other hook holds them up.
     templates.sort_by_key(|template| !template.manifest.guard);
     let deadline = templates.iter().map(|template| template.manifest.deadline()).min().unwrap_or_default();
-    let (event, input, outcomes) = Default::default();
+    let (event, client, exchange, outcomes) = Default::default();
     let (project, started) = (places.as_ref().map(|it| it.project.clone()).unwrap_or_default(), Instant::now());
-    let call: &Call = Box::leak(Box::new(Call { entry, templates, project, started, event, input, outcomes }));
+    let call: &Call =
+        Box::leak(Box::new(Call { entry, templates, project, started, event, client, exchange, outcomes }));
     // A panic's message can quote the text that was being searched, so only its place is told.
     panic::set_hook(Box::new(|panic| {
         call.answer(Err(anyhow!("it crashed at {}", panic.location().map(ToString::to_string).unwrap_or_default())))
@@ -77,58 +79,103 @@ struct Call {
     started: Instant,
     /// Its name is known even of some input that cannot be read.
     event: OnceLock<&'static str>,
-    input: OnceLock<Input>,
+    /// The one that has sent it, which need not be the one that the entry was written for.
+    client: OnceLock<Client>,
+    exchange: OnceLock<Exchange>,
     /// Of the hooks that have finished.
     outcomes: Mutex<IndexMap<&'static str, Outcome>>,
 }
 
 impl Call {
     fn judge(&'static self, places: Result<Places>) -> Result<()> {
-        let mut bytes = read_input()?;
-        let input = parse(&bytes).inspect_err(|_| {
+        let (mut bytes, has_own) = (read_input()?, self.templates.iter().any(Template::is_own));
+        let exchange = self.read(&bytes, has_own).inspect_err(|_| {
             payload::event_of_unparsed(&bytes).map(|name| self.event.set(name));
-        })?;
-        let input = self.input.get_or_init(|| input);
-        if *self.event.get_or_init(|| &input.name) == TRIAL_EVENT {
+        });
+        let exchange = exchange.map(|exchange| self.exchange.get_or_init(|| exchange));
+        if exchange.as_ref().is_ok_and(|it| *self.event.get_or_init(|| &it.inputs[0].name) == TRIAL_EVENT) {
             print!("{TRIAL_ANSWER}");
+            return Ok(());
         }
-        if !self.templates.iter().any(Template::is_own) {
+        let places = places.and_then(|places| places.for_hook_in(self.client(), self.entry.client, self.entry.scope));
+        if self.client() != Client::Claude && places.as_ref().is_ok_and(thrown::is_thrown) {
+            process::exit(0);
+        }
+        let (exchange, places) = (exchange?, places?);
+        if !exchange.is_checked {
+            self.concerned().for_each(|template| self.finish_as(&template.name, Ok(Verdict::pass()), "unchecked"));
+            return Ok(());
+        }
+        if !has_own {
             // A large prompt would otherwise be held twice.
             bytes = Vec::new();
         }
-        let (places, mut guards) = (places?, Vec::new());
+        self.judge_together(&exchange.inputs, &places);
+        for template in self.concerned().filter(|template| !matches!(template.code, Code::Privacy(_))) {
+            let mut inputs = exchange.inputs.iter().enumerate().filter(|(_, input)| self.concerns(template, input));
+            let run = |setup: Setup| {
+                inputs.try_fold(Verdict::pass(), |verdict, (index, input)| {
+                    Ok(verdict.merge(template.run(
+                        setup.clone(),
+                        input,
+                        exchange.texts.get(index).unwrap_or(&bytes),
+                    )?))
+                })
+            };
+            self.finish(&template.name, self.setup(template, &places).and_then(run));
+        }
+        Ok(())
+    }
+
+    fn read(&self, bytes: &[u8], wants_texts: bool) -> Result<Exchange> {
+        ensure!(
+            bytes.len() as u64 <= INPUT_LIMIT,
+            "its input is larger than the limit of {} MB",
+            INPUT_LIMIT / MEGABYTE
+        );
+        let payload = payload::read(bytes)?;
+        Exchange::read(*self.client.get_or_init(|| guests::sender(&payload, self.entry.client)), payload, wants_texts)
+    }
+
+    fn client(&self) -> Client {
+        self.client.get().copied().unwrap_or(self.entry.client)
+    }
+
+    /// The privacy guards that can be loaded. Each of the others has failed.
+    fn privacy_guards(&'static self, places: &Places) -> Vec<Guard> {
+        let mut guards = Vec::new();
         for template in self.concerned() {
             let Code::Privacy(kind) = template.code else { continue };
-            match self.setup(template, &places).and_then(|setup| Guard::load(kind, setup)) {
+            match self.setup(template, places).and_then(|setup| Guard::load(kind, setup)) {
                 Ok(guard) => guards.push(guard),
                 // One that fails open says so with each prompt, and not again with each tool call.
-                Err(_) if self.entry.fails_open(kind.name) && input.name != event::PROMPT_SUBMIT => {
+                Err(_) if self.entry.fails_open(kind.name) && self.event() != event::PROMPT_SUBMIT => {
                     self.finish_as(kind.name, Ok(Verdict::pass()), "error");
                 }
                 Err(error) => self.finish(kind.name, Err(error)),
             }
         }
-        self.judge_together(guards, input);
-        for template in self.concerned().filter(|template| !matches!(template.code, Code::Privacy(_))) {
-            self.finish(&template.name, self.setup(template, &places).and_then(|it| template.run(it, input, &bytes)));
-        }
-        Ok(())
+        guards
     }
 
-    /// Their one verdict goes under the first name; the others that it comes from get its label for the record.
-    fn judge_together(&self, guards: Vec<Guard>, input: &Input) {
-        let names: Vec<&str> = guards.iter().map(|guard| guard.kind.name).collect();
-        match (!names.is_empty()).then(|| privacy::judge(guards, input)) {
+    /// The privacy guards' one verdict goes under the first name; the others that it comes from get its label.
+    fn judge_together(&'static self, inputs: &[Input], places: &Places) {
+        let mut loaded = Some(self.privacy_guards(places)).filter(|guards| !guards.is_empty());
+        let names = Vec::from_iter(loaded.iter().flatten().map(|guard| guard.kind.name));
+        let judge = |all: Ruling, input| {
+            let guards = loaded.take().unwrap_or_else(|| self.privacy_guards(places));
+            ensure!(guards.len() == names.len(), "its options changed while it ran");
+            let Ruling { verdict, guards } = privacy::judge(guards, input)?;
+            Ok(Ruling { verdict: all.verdict.merge(verdict), guards: [all.guards, guards].concat() })
+        };
+        match (!names.is_empty()).then(|| inputs.iter().try_fold(Ruling::pass(), judge)) {
             Some(Ok(ruling)) => {
                 let speaker = names.iter().find(|name| ruling.guards.contains(name)).unwrap_or(&names[0]);
                 let (label, kinds) = (ruling.verdict.label(), ruling.verdict.kinds.clone());
                 self.finish_as(speaker, Ok(ruling.verdict), label);
                 for name in names.iter().filter(|name| *name != speaker) {
-                    self.finish_as(
-                        name,
-                        Ok(Verdict { kinds: kinds.clone(), ..Verdict::pass() }),
-                        if ruling.guards.contains(name) { label } else { "pass" },
-                    );
+                    let label = if ruling.guards.contains(name) { label } else { "pass" };
+                    self.finish_as(name, Ok(Verdict { kinds: kinds.clone(), ..Verdict::pass() }), label);
                 }
             }
             Some(Err(error)) => names.iter().for_each(|name| self.finish(name, Err(anyhow!("{error:#}")))),
@@ -150,13 +197,19 @@ impl Call {
         self.event.get().copied().unwrap_or_else(first)
     }
 
-    /// The hooks that have an entry for this event. A shared entry's matcher selects more than each of them asks for.
+    /// The hooks that have an entry for this event.
     fn concerned(&self) -> impl Iterator<Item = &Template> {
-        let tool = self.input.get().and_then(|input| input.event.tool()).filter(|_| self.templates.len() > 1);
-        self.templates.iter().filter(move |template| {
-            let mut entries = template.manifest.entries.iter().filter(|entry| entry.event == self.event());
-            entries.any(|entry| tool.is_none_or(|tool| Matcher::parse(&entry.matcher).matches(&tool.name)))
+        self.templates.iter().filter(|template| match self.exchange.get() {
+            Some(exchange) => exchange.inputs.iter().any(|input| self.concerns(template, input)),
+            None => template.manifest.entries.iter().any(|entry| entry.event == self.event()),
         })
+    }
+
+    /// A shared entry's matcher selects more than each of its hooks asks for, and a guest's entry has none.
+    fn concerns(&self, template: &Template, input: &Input) -> bool {
+        let tool = input.event.tool().filter(|_| self.templates.len() > 1 || self.client() != Client::Claude);
+        let mut entries = template.manifest.entries.iter().filter(|entry| entry.event == input.name);
+        entries.any(|entry| tool.is_none_or(|tool| Matcher::parse(&entry.matcher).matches(&tool.name)))
     }
 
     fn finish(&self, name: &'static str, result: Result<Verdict>) {
@@ -173,7 +226,9 @@ impl Call {
     /// `ending` is why the hooks that have not finished never will.
     fn answer(&self, ending: Result<()>) -> ! {
         let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-        let (input, ending) = (self.input.get(), ending.err().map(|error| format!("{error:#}")).unwrap_or_default());
+        let (exchange, client) = (self.exchange.get(), self.client());
+        let (input, ending) =
+            (exchange.map(|it| &it.inputs[0]), ending.err().map(|error| format!("{error:#}")).unwrap_or_default());
         let is_rehearsal = input.is_some_and(|input| input.session.is_rehearsal);
         let (mut verdict, mut failures, mut runs) = (Verdict::pass(), Failures::default(), Vec::new());
         for template in self.concerned() {
@@ -181,7 +236,7 @@ impl Call {
             let Outcome { result, label, at } = outcomes.swap_remove(&*template.name).unwrap_or_else(unfinished);
             // What a user's own script printed may quote the prompt.
             let failure = result.as_ref().err().filter(|_| !template.is_own()).map(|it| it.chars().take(300).collect());
-            let run = Run { failure, ..Run::new(&template.name, self.entry.scope, self.event(), label, at) };
+            let run = Run { failure, client, ..Run::new(&template.name, self.entry.scope, self.event(), label, at) };
             let kinds = result.as_ref().map_or(&[][..], |verdict| &verdict.kinds);
             runs.push(match input {
                 Some(input) => run.in_session(&input.session, &self.project, kinds),
@@ -190,7 +245,9 @@ impl Call {
             match result {
                 Ok(own) => verdict = verdict.merge(own),
                 Err(cause) => {
-                    failures.blocks |= template.manifest.guard && !self.entry.fails_open(&template.name);
+                    // Where hookctl has never been run, nobody is locked out for its failure.
+                    let fails_open = self.entry.fails_open(&template.name) || !Client::ALL.contains(&client);
+                    failures.blocks |= template.manifest.guard && !fails_open;
                     failures.hooks_by_cause.entry(cause).or_default().push(&template.name);
                 }
             }
@@ -199,11 +256,8 @@ impl Call {
             // The answer alone does not tell `hookctl test` that the hook failed.
             ui::aside(&cause.replace('\n', " "));
         }
-        let answer = answer::render(
-            verdict.merge(failures.verdict(self.entry.scope == Scope::Managed)),
-            self.event(),
-            input.map(|input| &input.event),
-        );
+        let verdict = verdict.merge(failures.verdict(self.entry.scope == Scope::Managed));
+        let answer = exchange::render(verdict, self.event(), client, &self.entry, exchange);
         let mut stdout = io::stdout().lock();
         let delivered = stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush());
         // The record is a convenience: a full disk must not change a verdict.
@@ -220,39 +274,9 @@ struct Outcome {
     at: Duration,
 }
 
-#[derive(Default)]
-struct Failures<'a> {
-    hooks_by_cause: IndexMap<String, Vec<&'a str>>,
-    /// Whether one of them is a guard that fails closed.
-    blocks: bool,
-}
-
-impl Failures<'_> {
-    fn verdict(self, is_managed: bool) -> Verdict {
-        let line = |(cause, hooks): (String, Vec<&str>)| {
-            let whose = if hooks.len() == 1 { "its" } else { "their" };
-            format!("{} could not do {whose} job: {cause}", ui::enumerate(hooks))
-        };
-        match Vec::from_iter(self.hooks_by_cause.into_iter().map(line)).join("\n") {
-            causes if causes.is_empty() => Verdict::pass(),
-            causes if self.blocks => Verdict::block(failure_reason(&causes, is_managed)),
-            causes => Verdict::notice(causes),
-        }
-    }
-}
-
-pub fn failure_reason(causes: &str, is_managed: bool) -> String {
-    format!("{causes}\n`{}` says more. {}", program::command("doctor"), way_out_of(is_managed))
-}
-
 /// Stops just past the limit.
 pub fn read_input() -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(64 * 1024);
     io::stdin().lock().take(INPUT_LIMIT + 1).read_to_end(&mut bytes).context("cannot read its input")?;
     Ok(bytes)
-}
-
-fn parse(bytes: &[u8]) -> Result<Input> {
-    ensure!(bytes.len() as u64 <= INPUT_LIMIT, "its input is larger than the limit of {} MB", INPUT_LIMIT / MEGABYTE);
-    payload::parse(bytes)
 }

@@ -14,9 +14,15 @@ pub enum Client {
     Codex,
     /// Gemini CLI
     Gemini,
+    /// These two run entries that were written for others. hookctl installs none for them.
+    #[value(skip)]
+    Cursor,
+    #[value(skip)]
+    VsCode,
 }
 
 impl Client {
+    /// Those that hookctl installs for.
     pub const ALL: [Client; 4] = [Client::Claude, Client::Copilot, Client::Codex, Client::Gemini];
 
     /// Also that of its program.
@@ -26,6 +32,8 @@ impl Client {
             Client::Copilot => "copilot",
             Client::Codex => "codex",
             Client::Gemini => "gemini",
+            Client::Cursor => "cursor",
+            Client::VsCode => "code",
         }
     }
 
@@ -35,6 +43,8 @@ impl Client {
             Client::Copilot => "Copilot CLI",
             Client::Codex => "Codex",
             Client::Gemini => "Gemini CLI",
+            Client::Cursor => "Cursor",
+            Client::VsCode => "VS Code",
         }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::client::Client;
 use super::relay::Promise;
 use crate::shell::Dialect;
 
@@ -19,6 +20,7 @@ pub struct Input {
 
 #[derive(Default)]
 pub struct Session {
+    pub client: Client,
     pub id: String,
     /// Empty outside a subagent.
     pub agent: String,

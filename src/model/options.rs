@@ -25,7 +25,8 @@ impl Options {
     pub fn parse(manifest: &Manifest, bytes: Option<&[u8]>, path: &Path) -> Result<Options> {
         let text = bytes.map(|bytes| files::decode(bytes, path)).transpose()?;
         let check = || Options::check(manifest, text.as_deref().map(from_toml).transpose()?.unwrap_or_default());
-        check().with_context(|| format!("bad options in {}", path.display()))
+        let place = if bytes.is_some() { "bad options in" } else { "there are no options in" };
+        check().with_context(|| format!("{place} {}", path.display()))
     }
 
     fn check(manifest: &Manifest, given: Map<String, Value>) -> Result<Options> {

@@ -14,10 +14,10 @@ use crate::client::keys::HANDLER_FIELDS;
 use crate::client::{Hook, Places, Sources, State, event, schema};
 use crate::doctor::{self, Exam};
 use crate::hooks::Template;
-use crate::model::{Options, Scope, options};
+use crate::model::{Client, Options, Scope, options};
 use crate::store::Plan;
 use crate::store::option_file::Assignment;
-use crate::sys::suggest;
+use crate::sys::{json, suggest};
 
 /// With `prune`, the hooks and the options that `set_up` lacks go.
 pub fn plan(set_up: &SetUp, target: &Target, prune: bool, places: &Places) -> Result<Plan> {
@@ -29,20 +29,35 @@ pub fn plan(set_up: &SetUp, target: &Target, prune: bool, places: &Places) -> Re
         hook.own.is_none() && (is_it(&hook.handler) || exporter.command(hook).is_ok_and(|it| is_it(&handler_of(&it))))
     };
     let in_document = |hook: &Hook| match hook.name() {
-        Some(name) => set_up.hooks.get(name).map(|named| named.disabled),
+        Some(name) => {
+            let named = set_up.hooks.get(name).filter(|named| named.clients().contains(&hook.source.client));
+            named.map(|named| named.disabled && hook.source.client == Client::Claude)
+        }
         None => set_up.commands.iter().find(|command| stands_for(hook, command)).map(|command| command.disabled),
     };
     // What `export` leaves out is in no document, and that is no reason to remove it.
-    let is_pruned =
-        |hook: &Hook| prune && in_document(hook).is_none() && (hook.own.is_some() || exporter.command(hook).is_ok());
-    let pruned = change(&mut plan, target.scope, places, is_pruned, remove::remove)?;
+    let is_pruned = |hook: &Hook| {
+        prune
+            && in_document(hook).is_none()
+            && (hook.own.is_some() || hook.source.client == Client::Claude && exporter.command(hook).is_ok())
+    };
+    let pruned = change(&mut plan, target.scope, places, is_pruned, |plan, scope, hooks| {
+        remove::remove(plan, scope, hooks, places)
+    })?;
 
     let (mut requests, mut programs) = (Vec::new(), Vec::new());
-    for (name, named) in &set_up.hooks {
-        let request = request(name, named, target, prune, places).with_context(|| format!("[hooks.{name}]"))?;
+    let each_client =
+        set_up.hooks.iter().flat_map(|(name, named)| named.clients().iter().map(move |it| (name, named, *it)));
+    for (name, named, client) in each_client {
+        let request = request(name, named, target, prune.then_some(&exporter), places)
+            .with_context(|| format!("[hooks.{name}]"))?;
+        let request = Request { client: Some(client), ..request };
         let runs = request.set.iter().filter(|it| request.template.manifest.may_be_command(&it.key));
-        programs.extend(runs.map(|it| format!("  {name}: {} = {}", it.target(), it.value)));
-        if named.disabled && present.iter().any(|hook| hook.name() == Some(name) && hook.state == State::Disabled) {
+        programs.extend(
+            runs.map(|it| format!("  {name}: {} = {}", it.target(), it.value)).filter(|_| client == named.clients()[0]),
+        );
+        let is_disabled = present.iter().any(|hook| hook.name() == Some(name) && hook.state == State::Disabled);
+        if named.disabled && is_disabled && client == Client::Claude {
             plan_options(&request, target, places, &mut plan)?;
         } else {
             requests.push(request);
@@ -96,29 +111,30 @@ fn change(
     scope: Scope,
     places: &Places,
     is_chosen: impl Fn(&Hook) -> bool,
-    in_file: fn(&mut Plan, Scope, &[&Hook]) -> Result<()>,
+    in_file: impl Fn(&mut Plan, Scope, &[&Hook]) -> Result<()>,
 ) -> Result<String> {
-    let sources = Sources::after(plan, places);
+    let sources = Sources(Client::ALL.iter().flat_map(|it| Sources::after(plan, &places.for_client(*it)).0).collect());
     let hooks = sources.hooks();
     let chosen = Vec::from_iter(hooks.iter().filter(|hook| hook.source.scope() == Some(scope) && is_chosen(hook)));
     select::by_file(&chosen)?.into_iter().try_for_each(|(scope, hooks)| in_file(plan, scope, hooks))?;
     Ok(select::describe(&chosen))
 }
 
-/// Refuses a chosen hook that can never fire, and notes what else doctor has to say, such as a missing script.
+/// Refuses a chosen hook that can never fire or would block everything, and notes what else doctor has to say.
 fn note_flaws(plan: &mut Plan, target: &Target, places: &Places, is_chosen: impl Fn(&Hook) -> bool) -> Result<()> {
     let sources = Sources::after(plan, places);
     let mut exam = Exam::new(&sources, places);
     exam.hooks.retain(|hook| hook.source.path == target.settings() && is_chosen(hook));
     for finding in doctor::examine_hooks(&exam) {
         let text = format!("{}; {}", finding.message(), finding.advice);
-        ensure!(!doctor::is_dead_on_arrival(&finding), text);
+        ensure!(!doctor::is_dead_on_arrival(&finding) && !finding.locks_out, text);
         plan.notes.push(format!("{}: {text}", finding.severity.name()));
     }
     Ok(())
 }
 
-fn request(name: &str, named: &Named, target: &Target, prune: bool, places: &Places) -> Result<Request> {
+/// With `pruner`, it also unsets the options that `named` lacks, but for those that would not be exported.
+fn request(name: &str, named: &Named, target: &Target, pruner: Option<&Exporter>, places: &Places) -> Result<Request> {
     let template = match &named.template {
         Some(path) => Template::own(&places.expand(path, &places.base(&target.folder)))?,
         None => Template::built_in(name)?,
@@ -136,7 +152,11 @@ fn request(name: &str, named: &Named, target: &Target, prune: bool, places: &Pla
     let current =
         Options::read(manifest, &Places::options_file(target.scope, &target.folder, name)).unwrap_or_default();
     let mut unset = Vec::new();
-    for (key, value) in current.all().iter().filter(|(key, _)| prune && !named.files.contains_key(*key)) {
+    let is_exported =
+        |value: &Value| pruner.is_some_and(|it| json::strings(value).all(|text| it.secret_in(text).is_none()));
+    for (key, value) in
+        current.all().iter().filter(|(key, value)| is_exported(value) && !named.files.contains_key(*key))
+    {
         match named.options.get(key) {
             None if manifest.options.get(key).is_some_and(|spec| spec.default.as_ref() == Some(value)) => {}
             None => unset.push(key.clone()),
@@ -149,5 +169,5 @@ fn request(name: &str, named: &Named, target: &Target, prune: bool, places: &Pla
         }
     }
     let (files, fail_open) = (named.files.clone(), Some(named.fail_open));
-    Ok(Request { template, scope: Some(target.scope), set, unset, is_typed: false, files, fail_open })
+    Ok(Request { template, scope: Some(target.scope), client: None, set, unset, is_typed: false, files, fail_open })
 }

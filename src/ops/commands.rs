@@ -7,6 +7,7 @@ use super::target::Target;
 use crate::client::handler::{self, Handler};
 use crate::client::{Places, Sources, State, event, matcher, parked};
 use crate::detect::Detector;
+use crate::doctor;
 use crate::model::Scope;
 use crate::store::{Plan, edit};
 use crate::sys::json::child;
@@ -41,5 +42,15 @@ pub fn add(plan: &mut Plan, target: &Target, wanted: &Handler, force: bool, plac
             wanted.value.as_object().into_iter().flatten().filter(|(key, new)| !is_equal(&old.value[key], new));
         Ok(changed.map(|(key, new)| edit::add(child(&old.pointer, key), new.clone())).collect())
     })?;
+    if target.scope == Scope::Managed && !force {
+        let after = Sources::after(plan, places);
+        let hooks = after.hooks().into_iter().filter(|it| it.source.path == settings && is_same(&it.handler, wanted));
+        if let Some(script) =
+            hooks.flat_map(|hook| doctor::scripts(&hook, places)).find(|it| it.starts_with(&places.home))
+        {
+            let advice = "move it to a folder such as /opt that only administrators write";
+            bail!("{} is not there for every user; {advice}", script.display());
+        }
+    }
     target.finish(plan, force)
 }

@@ -1,15 +1,19 @@
 //! Making hookctl's entries in a settings file what they should be, with as few changes as that takes.
 
+use std::iter;
 use std::path::Path;
 
 use anyhow::Result;
 use json_patch::PatchOperation;
-use json_patch::jsonptr::Pointer;
+use json_patch::jsonptr::{Pointer, PointerBuf};
+use serde_json::json;
+
+use super::target::Target;
 
 use crate::client::handler::{self, Handler};
-use crate::client::{Entry, Hook, entry, matcher};
+use crate::client::{Entry, Hook, entry, guests, matcher};
 use crate::engine::layout::{self, Wanted};
-use crate::model::Scope;
+use crate::model::Client;
 use crate::store::{Document, Plan, edit};
 use crate::sys::json::child;
 
@@ -19,17 +23,17 @@ pub fn present(plan: &mut Plan, settings: &Path) -> Result<Vec<Entry>> {
 }
 
 /// Has the file's guards share one entry an event, after `change` has been made to their list.
-pub fn share(plan: &mut Plan, settings: &Path, scope: Scope, change: impl FnOnce(&mut Entry)) -> Result<()> {
-    let mut all = layout::joined(&present(plan, settings)?, scope);
+pub fn share(plan: &mut Plan, target: &Target, change: impl FnOnce(&mut Entry)) -> Result<()> {
+    let mut all = Entry { client: target.client, ..layout::joined(&present(plan, &target.settings())?, target.scope) };
     change(&mut all);
-    arrange(plan, settings, layout::is_of_guards, &layout::shared(&all)?)
+    arrange(plan, target, layout::is_of_guards, &layout::shared(&all)?)
 }
 
 /// Puts `wanted` in place of the entries that `is_own` picks, each where one of those stands if it can be.
-pub fn arrange(plan: &mut Plan, settings: &Path, is_own: impl Fn(&Entry) -> bool, wanted: &[Wanted]) -> Result<()> {
-    let mut missing = Vec::new();
+pub fn arrange(plan: &mut Plan, target: &Target, is_own: impl Fn(&Entry) -> bool, wanted: &[Wanted]) -> Result<()> {
+    let (settings, mut missing) = (&target.settings(), Vec::new());
     plan.patch(settings, |document| {
-        let mut installed = handler::all(&document.value);
+        let mut installed = handler::all_of(target.client, &document.value);
         installed.retain(|handler| Entry::of(handler).is_some_and(|entry| is_own(&entry)));
         let mut patch = Vec::new();
         for wanted in wanted {
@@ -41,13 +45,42 @@ pub fn arrange(plan: &mut Plan, settings: &Path, is_own: impl Fn(&Entry) -> bool
             }
         }
         let unwanted: Vec<&Pointer> = installed.iter().map(|handler| &*handler.pointer).collect();
-        Ok([patch, edit::remove_handlers(document, &unwanted)].concat())
+        Ok([patch, removal(target.client, document, &unwanted, Vec::new())].concat())
     })?;
     for Wanted { spec, handler } in missing {
         let group = edit::group(&spec.matcher, handler.clone());
         plan.patch(settings, |document| Ok(vec![edit::append_group(document, &spec.event, group)?]))?;
     }
     Ok(())
+}
+
+/// The patch that takes out `handlers`. Containers stay, even empty, if they are in `kept` or hold a comment.
+pub fn removal(
+    client: Client,
+    document: &Document,
+    handlers: &[&Pointer],
+    mut kept: Vec<PointerBuf>,
+) -> Vec<PatchOperation> {
+    let containers = handlers.iter().flat_map(|handler| iter::successors(handler.parent(), |it| it.parent()));
+    kept.extend(containers.filter(|it| document.has_comment_in(it)).map(Pointer::to_buf));
+    if !guests::settings(client).is_some_and(|guest| guest.needs_positions()) {
+        return edit::remove_handlers_keeping(document, handlers, &kept);
+    }
+    // An empty group keeps the place of the hooks after it, for as long as there are any.
+    let (all, mut doomed) = (handler::all(&document.value), Vec::new());
+    for (event, groups) in document.value["hooks"].as_object().into_iter().flatten() {
+        let is_leaving = |it: &&Handler| handlers.contains(&&*it.pointer);
+        let (leaving, staying): (Vec<_>, Vec<_>) = all.iter().filter(|it| it.event == event).partition(is_leaving);
+        for (index, group) in groups.as_array().into_iter().flatten().enumerate().filter(|_| !leaving.is_empty()) {
+            let at = PointerBuf::from_tokens(["hooks", event, &index.to_string()]);
+            let position = |it: &&Handler| it.pointer.get(2).and_then(|token| token.decoded().parse::<usize>().ok());
+            let is_needed = staying.last().and_then(position) > Some(index);
+            doomed.extend(leaving.iter().filter(|it| position(it) == Some(index)).map(|it| it.pointer.clone()));
+            doomed.extend((!is_needed && *group == json!({"hooks": []})).then(|| at.clone()));
+            kept.extend(is_needed.then(|| child(&at, "hooks")));
+        }
+    }
+    edit::remove_handlers_keeping(document, &Vec::from_iter(doomed.iter().map(|it| &**it)), &kept)
 }
 
 fn is_alone(handler: &Handler, document: &Document) -> bool {

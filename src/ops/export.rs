@@ -1,6 +1,6 @@
 //! Reading a scope's hooks into a document that works on another machine, and holds no secret.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
@@ -14,7 +14,8 @@ use crate::client::names::PROJECT_VARIABLE;
 use crate::client::{Entry, Hook, Places, Sources, State};
 use crate::detect::{self, Detector};
 use crate::hooks::{Setup, Template, privacy};
-use crate::model::Scope;
+use crate::model::{Client, Scope};
+use crate::sys::git::Repository;
 use crate::sys::{json, paths};
 
 pub struct Exporter<'a> {
@@ -29,15 +30,20 @@ impl<'a> Exporter<'a> {
         Ok(Exporter { places, secrets: privacy::secrets_with_known_values(Some(places))?, remarks: Vec::new() })
     }
 
-    pub fn export(&mut self, scope: Scope) -> Result<SetUp> {
-        let sources = Sources::read(self.places);
+    pub fn export(&mut self, scope: Scope, client: Option<Client>) -> Result<SetUp> {
+        let mut sources = Sources::of_clients(client, self.places);
+        sources.0.retain(|source| source.client == Client::Claude || source.document.text.contains("hookctl"));
         if let Some(source) = sources.0.iter().find(|source| source.scope() == Some(scope) && !source.loads) {
             bail!("the client ignores all of {}; mend it first (see `hookctl doctor`)", source.path.display());
         }
         let mut set_up = SetUp { version: VERSION, scope, hooks: Default::default(), commands: Vec::new() };
         for hook in sources.hooks().iter().filter(|hook| hook.source.scope() == Some(scope)) {
             match &hook.own {
-                Some((name, _)) if set_up.hooks.contains_key(name) => {}
+                Some((name, _)) if let Some(named) = set_up.hooks.get_mut(name) => {
+                    named.clients.push(hook.source.client);
+                    named.clients.dedup();
+                }
+                None if hook.source.client != Client::Claude => {}
                 Some((name, entry)) => {
                     let named =
                         self.named(hook, name, entry, scope).with_context(|| format!("cannot export {name}"))?;
@@ -51,6 +57,7 @@ impl<'a> Exporter<'a> {
                 },
             }
         }
+        set_up.hooks.values_mut().filter(|it| it.clients == [Client::Claude]).for_each(|it| it.clients.clear());
         Ok(set_up)
     }
 
@@ -58,6 +65,7 @@ impl<'a> Exporter<'a> {
         let template = Template::of(name, entry, self.places)?;
         let setup = template.setup(scope, hook.source.folder(), self.places)?;
         let mut named = Named {
+            clients: vec![hook.source.client],
             template: entry.template.as_ref().map(|path| self.path(path, &setup)).transpose()?,
             disabled: hook.state == State::Disabled,
             fail_open: entry.fails_open(name),
@@ -124,7 +132,7 @@ impl<'a> Exporter<'a> {
         })
     }
 
-    fn secret_in(&self, text: &str) -> Option<&'static str> {
+    pub fn secret_in(&self, text: &str) -> Option<&'static str> {
         self.secrets.find(text).first().map(|finding| finding.kind)
     }
 
@@ -140,11 +148,14 @@ impl<'a> Exporter<'a> {
     /// A shell line with variables in place of the paths of the home folder and the project.
     fn line(&self, line: &str) -> String {
         let Places { home, project, .. } = self.places;
-        // A user's hook means this one project wherever it runs, so under the home folder that goes first.
-        let folders = [(home, "HOME"), (project, PROJECT_VARIABLE)].into_iter().filter(|(it, _)| it.parent().is_some());
-        folders.fold(line.to_owned(), |line, (folder, name)| {
-            with_variable(&line, &paths::as_text(folder).unwrap_or_default(), name)
-        })
+        let root = Repository::around(project).map(|repository| repository.root);
+        // The home folder goes first, since a user's hook means that one project wherever it runs.
+        let folders = [(home, "HOME"), (root.as_ref().unwrap_or(project), PROJECT_VARIABLE)];
+        let replace = |line: String, (folder, name): (&PathBuf, &str)| {
+            let folder = paths::as_text(folder).unwrap_or_default();
+            with_variable(&with_variable(&line, &folder, name), &folder.replace(' ', r"\ "), name)
+        };
+        folders.into_iter().filter(|(folder, _)| folder.parent().is_some()).fold(line.to_owned(), replace)
     }
 }
 

@@ -9,6 +9,7 @@ use json_patch::jsonptr::Pointer;
 use super::install::write_entries;
 use super::mod_files;
 use super::options::anchored;
+use super::target::Target;
 use crate::client::{Entry, Places, Sources};
 use crate::doctor::{Exam, Finding, Fix, all_checks};
 use crate::hooks::{Template, privacy};
@@ -105,6 +106,6 @@ fn update(
     let portable = entry.template.as_ref().filter(is_absolute).map(|path| anchored(path, &setup)).transpose()?;
     let entry = Entry { template: portable.or(entry.template.clone()), ..Entry::new(vec![name.to_owned()], scope) };
     plan.program = Some(Program::find()?).filter(|program| !program.is_linked());
-    write_entries(plan, &template, entry, fail_open, &setup)?;
+    write_entries(plan, &template, entry, fail_open, (&Target::in_folder(scope, &setup.folder), &setup))?;
     if privacy::is_guard(name) { mod_files::sync(plan, scope, settings).map(drop) } else { Ok(()) }
 }

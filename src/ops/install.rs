@@ -1,5 +1,6 @@
 //! Planning the installation of templates, for `add`, `init` and `doctor --fix`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,13 +12,13 @@ use super::request::Request;
 use super::target::Target;
 use super::{entries, mod_files};
 use crate::client::names::PROJECT_VARIABLE;
-use crate::client::{Entry, Origin, Places, Source, Sources, State, managed, parked};
+use crate::client::{Entry, Origin, Places, Source, Sources, State, guest, guests, managed, parked};
 use crate::doctor::{self, Exam, Severity};
 use crate::engine::layout::{self, Wanted};
 use crate::engine::run::{TRIAL_ANSWER, TRIAL_EVENT};
 use crate::hooks::{Code, Setup, Template, privacy};
-use crate::model::Scope;
 use crate::model::manifest::FILE_NAME;
+use crate::model::{Client, Scope};
 use crate::store::{Document, Plan, edit};
 use crate::sys::program::Program;
 use crate::sys::{files, paths, process};
@@ -29,25 +30,37 @@ pub fn plan(mut plan: Plan, requests: &[Request], force: bool, places: &Places) 
     let (sources, program) = (Sources::after(&plan, places), Program::find()?);
     let (hooks, mut targets) = (sources.hooks(), Vec::new());
     for (index, request) in requests.iter().enumerate() {
-        let (name, target) = (&request.template.name, choose_target(request, &sources, places)?);
+        let (name, target) = (&request.template.name, choose_target(request, &plan, places)?);
+        let places = &places.for_client(target.client);
+        refuse_unserved(&request.template, target.client)?;
         let setup = plan_options(request, &target, places, &mut plan)?;
         target.prepare(&mut plan, force)?;
         let disabled = hooks.iter().filter(|it| it.state == State::Disabled && it.source.path == target.settings());
         let disabled = Vec::from_iter(disabled.filter(|hook| hook.name() == Some(name)).map(|hook| &hook.handler));
-        parked::unpark(&mut plan, &target.settings(), &disabled)?;
+        if target.client == Client::Claude {
+            parked::unpark(&mut plan, &target.settings(), &disabled)?;
+        }
         let template = own_template_path(&request.template, &setup, &mut plan)?;
         let entry = Entry { template, ..Entry::new(vec![name.clone()], target.scope) };
         match (index == 0 || entry.template.is_some()).then(|| try_entry(&entry, &program, places)).transpose() {
             Err(error) if force => plan.notes.push(format!("{error:#}")),
             result => drop(result?),
         }
-        write_entries(&mut plan, &request.template, entry, request.fail_open, &setup)?;
+        // Options may call for other entries, and one set of them serves every client.
+        for other in sharers(name, &target, &plan, places).iter().filter(|_| request.adjusts()) {
+            other.prepare(&mut plan, force)?;
+            write_entries(&mut plan, &request.template, entry.clone(), None, (other, &setup))?;
+        }
+        write_entries(&mut plan, &request.template, entry, request.fail_open, (&target, &setup))?;
         target.finish(&mut plan, force)?;
         targets.push(target);
     }
     let mut mods = Vec::new();
     for (_, target) in requests.iter().zip(&targets).filter(|(it, _)| privacy::is_guard(&it.template.name)) {
-        mods.extend(mod_files::sync(&mut plan, target.scope, &target.settings())?.then_some(target.scope));
+        match guests::settings(target.client) {
+            None => mods.extend(mod_files::sync(&mut plan, target.scope, &target.settings())?.then_some(target.scope)),
+            Some(guest) => plan.notes.push(guests::open_routes(target.client, guest)),
+        }
     }
     if !force {
         refuse_broken_scripts(requests, &Sources::after(&plan, places), places)?;
@@ -87,27 +100,28 @@ pub fn write_entries(
     template: &Template,
     entry: Entry,
     fail_open: Option<bool>,
-    setup: &Setup,
+    (target, setup): (&Target, &Setup),
 ) -> Result<()> {
-    let (name, settings) = (&template.name, Places::settings_file(setup.scope, &setup.folder));
+    let (name, settings) = (&template.name, target.settings());
     let was_open = entries::present(plan, &settings)?.iter().any(|it| it.fails_open(name));
     let fail_open = Vec::from_iter((template.manifest.guard && fail_open.unwrap_or(was_open)).then(|| name.clone()));
     if layout::is_shared(template) {
-        return entries::share(plan, &settings, setup.scope, |all| {
+        return entries::share(plan, target, |all| {
             *all = all.keeping(|other| other != name);
             all.names.push(name.clone());
             all.fail_open.extend(fail_open);
         });
     }
-    let wanted = layout::alone(template, &Entry { fail_open, ..entry }, &setup.options)?;
-    entries::arrange(plan, &settings, |entry| entry.names == [name.as_str()], &wanted)
+    let wanted = layout::alone(template, &Entry { fail_open, client: target.client, ..entry }, &setup.options)?;
+    entries::arrange(plan, target, |entry| entry.names == [name.as_str()], &wanted)
 }
 
 /// `mods` are the scopes whose mod is written.
 fn summary(requests: &[Request], targets: &[Target], mods: &[Scope], places: &Places) -> Vec<String> {
     let mut lines = Vec::new();
-    for scope in Scope::ALL.into_iter().chain([Scope::Managed]) {
-        let here = || requests.iter().zip(targets).filter(|(_, target)| target.scope == scope);
+    for (client, scope) in BTreeSet::from_iter(targets.iter().map(|target| (target.client, target.scope))) {
+        let here =
+            || requests.iter().zip(targets).filter(|(_, target)| (target.client, target.scope) == (client, scope));
         lines.extend(
             here().next().map(|(_, target)| format!("This installs or updates, in {}", target.describe(places))),
         );
@@ -116,7 +130,10 @@ fn summary(requests: &[Request], targets: &[Target], mods: &[Scope], places: &Pl
                 format!("  {:15} {}", template.name, template.manifest.description)
             }),
         );
-        lines.extend(mods.contains(&scope).then(|| format!("  {:15} {ABOUT_MOD}", "hookctl's mod")));
+        lines.extend(
+            (mods.contains(&scope) && client == Client::Claude)
+                .then(|| format!("  {:15} {ABOUT_MOD}", "hookctl's mod")),
+        );
     }
     lines
 }
@@ -132,23 +149,55 @@ fn refuse_broken_scripts(requests: &[Request], sources: &Sources, places: &Place
     Ok(())
 }
 
+pub fn refuse_unserved(template: &Template, client: Client) -> Result<()> {
+    let (name, title) = (&template.name, client.title());
+    let mut events = template.manifest.entries.iter().map(|spec| spec.event.as_str());
+    // The privacy guards do without the events of routes that a guest does not have.
+    match events.find(|event| client != Client::Claude && !guest::EVENTS.contains(event) && !privacy::is_guard(name)) {
+        Some(event) => {
+            bail!("{name} cannot work in {title}: it needs the event {event}, which hookctl does not get there")
+        }
+        None => Ok(()),
+    }
+}
+
+/// Where `client` has the hook `name`, after `plan`.
+fn installations(name: &str, client: Client, plan: &Plan, places: &Places) -> Vec<Target> {
+    let sources = Sources::after(plan, &places.for_client(client));
+    sources.hooks().iter().filter(|hook| hook.name() == Some(name)).filter_map(|hook| Target::of(hook.source)).collect()
+}
+
+/// The other clients' installations of `name` that read the same options as `target`, and are not disabled.
+fn sharers(name: &str, target: &Target, plan: &Plan, places: &Places) -> Vec<Target> {
+    let others = Client::ALL.into_iter().filter(|client| *client != target.client);
+    let sources = Sources(others.flat_map(|client| Sources::after(plan, &places.for_client(client)).0).collect());
+    let mut hooks = sources.hooks();
+    hooks.retain(|it| it.name() == Some(name) && it.state != State::Disabled && it.source.loads);
+    hooks.dedup_by_key(|hook| &hook.source.path);
+    let targets = hooks.iter().filter_map(|hook| Target::of(hook.source));
+    targets.filter(|other| (other.scope, &other.folder) == (target.scope, &target.folder)).collect()
+}
+
 /// Where the hook already is, so that `add` brings it up to date; or else where it is asked for or belongs.
-fn choose_target(request: &Request, sources: &Sources, places: &Places) -> Result<Target> {
-    let usual = request.template.manifest.scope;
-    let hooks = sources.hooks();
-    let installed = hooks.iter().filter(|hook| hook.name() == Some(&request.template.name));
-    let installed = installed
-        .filter_map(|hook| Some(Target { scope: hook.source.scope()?, folder: hook.source.folder().to_owned() }));
+fn choose_target(request: &Request, plan: &Plan, places: &Places) -> Result<Target> {
+    let (name, usual) = (&request.template.name, request.template.manifest.scope);
     // A user's own hook is wanted in every project, so a copy in this one does not stand in for it,
     // unless options are being changed. Project scope binds teammates, and is never taken unasked.
-    let adjusts = !request.set.is_empty() || !request.unset.is_empty();
     let fits = |target: &Target| match request.scope {
         Some(scope) => target.scope == scope,
-        None => target.scope == usual || target.scope == Scope::User || adjusts && target.scope == Scope::Local,
+        None => {
+            target.scope == usual || target.scope == Scope::User || request.adjusts() && target.scope == Scope::Local
+        }
     };
-    let scope = request.scope.unwrap_or(if usual == Scope::User { usual } else { Scope::Local });
-    let existing = installed.filter(fits).min_by_key(|target| target.scope != scope);
-    existing.map_or_else(|| Ok(Target { scope, folder: places.target(scope)? }), Ok)
+    let client = request.client.unwrap_or_default();
+    // A guest has no local scope.
+    let is_users = usual == Scope::User || client != Client::Claude;
+    let scope = request.scope.unwrap_or(if is_users { Scope::User } else { Scope::Local });
+    let is_searched = |other: &Client| *other == client || request.client.is_none() && request.adjusts();
+    let installed =
+        Client::ALL.into_iter().filter(is_searched).flat_map(|client| installations(name, client, plan, places));
+    let existing = installed.filter(fits).min_by_key(|target| (target.client, target.scope != scope));
+    existing.map_or_else(|| Target::new(scope, &places.for_client(client)), Ok)
 }
 
 /// Also shows the script, so that nobody installs code unseen.

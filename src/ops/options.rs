@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
+use serde_json::Value;
 
 use super::carried::{self, Carried};
 use super::request::Request;
@@ -47,6 +48,9 @@ pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &
         let present = current.all().get(key).and_then(|it| Carried::read(it.as_str()?, &setup).ok()?);
         if present.is_none_or(|present| present.text != file.text) {
             let copy = file.path(&path, key);
+            let earlier = current.all().get(key).and_then(Value::as_str).filter(|it| setup.path(it) != copy);
+            plan.notes
+                .extend(earlier.map(|it| format!("{name} will no longer read {it}, but a copy: {}.", copy.display())));
             let change = plan.file(&copy)?;
             (change.after, change.is_confidential) = (Some(file.text.clone().into()), privacy::is_guard(name));
             set.push(Assignment::parse(&format!("{key}={}", as_option(&copy, &setup)?))?);

@@ -6,22 +6,23 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use json_patch::jsonptr::Pointer;
 
+use super::target::Target;
 use super::{carried, entries, mod_files};
 use crate::client::names::LOCAL_FILES;
-use crate::client::{Entry, Hook, Places, State, handler, parked};
+use crate::client::{Entry, Hook, Places, Sources, State, guests, handler, parked};
 use crate::engine::layout;
 use crate::hooks::privacy;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::store::{Plan, edit, footprint, history};
 
-pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
+pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook], places: &Places) -> Result<()> {
     let (source, settings) = (hooks[0].source, &hooks[0].source.path);
     let (disabled, present): (Vec<&Hook>, Vec<&Hook>) = hooks.iter().partition(|hook| hook.state == State::Disabled);
     plan.depend_on(settings, &source.document)?;
     let [present, _] = entries::separate(plan, &present)?;
     let pointers: Vec<&Pointer> = present.iter().map(|hook| &*hook.handler.pointer).collect();
     let blanks = footprint::of(&plan.file(settings)?.path).map(|it| it.blanks).unwrap_or_default();
-    plan.patch(settings, |document| Ok(edit::remove_handlers_keeping(document, &pointers, &blanks)))?;
+    plan.patch(settings, |document| Ok(entries::removal(source.client, document, &pointers, blanks.clone())))?;
     // A disabled hook is put back first, so that the group which kept its place goes with it.
     for hook in disabled {
         parked::unpark(plan, settings, &[&hook.handler])?;
@@ -33,7 +34,16 @@ pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
         })?;
     }
     history::prefer_earlier_bytes(plan, settings)?;
-    for name in hooks.iter().filter_map(|hook| hook.name()).collect::<BTreeSet<_>>() {
+    let empty = guests::settings(source.client).and_then(|guest| guest.empty_file());
+    if hooks[0].own.is_some() && Some(plan.document(settings)?.value) == empty {
+        plan.file(settings)?.after = None;
+    }
+    let others = Client::ALL.map(|client| Sources::after(plan, &places.for_client(client)));
+    let others = Vec::from_iter(others.iter().flat_map(Sources::hooks));
+    let shares_options =
+        |other: &&Hook| other.source.scope() == Some(scope) && other.source.folder() == source.folder();
+    let is_unused = |name: &&str| !others.iter().filter(shares_options).any(|other| other.name() == Some(name));
+    for name in hooks.iter().filter_map(|hook| hook.name()).collect::<BTreeSet<_>>().into_iter().filter(is_unused) {
         let options = Places::options_file(scope, source.folder(), name);
         carried::files_of(&options).iter().chain([&options]).for_each(|path| remove_options(plan, path));
     }
@@ -41,7 +51,8 @@ pub fn remove(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
 }
 
 fn sync_mod(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
-    let has_guard = hooks.iter().filter_map(|hook| hook.name()).any(privacy::is_guard);
+    let has_guard =
+        hooks.iter().filter_map(|hook| hook.name()).any(privacy::is_guard) && hooks[0].source.client == Client::Claude;
     if has_guard { mod_files::sync(plan, scope, &hooks[0].source.path).map(drop) } else { Ok(()) }
 }
 
@@ -60,6 +71,13 @@ pub fn disable(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     ensure!(
         scope != Scope::Managed,
         "a managed hook cannot be disabled; `hookctl remove` with --scope managed takes it out"
+    );
+    let client = source.client;
+    ensure!(
+        client == Client::Claude,
+        "one hook of {} cannot be disabled; use `hookctl disable-all`, or `hookctl remove` with --client {}",
+        client.title(),
+        client.name()
     );
     let running: Vec<&Hook> = hooks.iter().copied().filter(|hook| hook.state != State::Disabled).collect();
     // Before the settings in the plan, so that a write cut short never leaves a hook in neither file.
@@ -84,8 +102,10 @@ pub fn enable(plan: &mut Plan, scope: Scope, hooks: &[&Hook]) -> Result<()> {
     // Where all guards have entries of format 1, those are for `add` to change.
     let is_current = |entry: &Entry| layout::is_of_guards(entry) && entry.program.is_none();
     let has_guard = hooks.iter().filter_map(|hook| hook.entry()).any(layout::is_of_guards);
-    if has_guard && entries::present(plan, settings)?.iter().any(is_current) {
-        entries::share(plan, settings, scope, |_| ())?;
+    if let Some(target) = Target::of(hooks[0].source).filter(|_| has_guard)
+        && entries::present(plan, settings)?.iter().any(is_current)
+    {
+        entries::share(plan, &target, |_| ())?;
     }
     history::prefer_earlier_bytes(plan, settings)?;
     sync_mod(plan, scope, hooks)

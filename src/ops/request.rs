@@ -2,13 +2,15 @@ use indexmap::IndexMap;
 
 use super::carried::Carried;
 use crate::hooks::Template;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::store::option_file::Assignment;
 
 /// A hook to install, or to bring up to date.
 pub struct Request {
     pub template: Template,
     pub scope: Option<Scope>,
+    /// `None` is Claude Code; or, where options change, the client that has the hook.
+    pub client: Option<Client>,
     pub set: Vec<Assignment>,
     pub unset: Vec<String>,
     /// Paths in `set` start from the working folder. Otherwise they are as an option file holds them.
@@ -20,10 +22,16 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether it changes options.
+    pub fn adjusts(&self) -> bool {
+        !self.set.is_empty() || !self.unset.is_empty()
+    }
+
     pub fn plain(template: Template, scope: Option<Scope>) -> Request {
         Request {
             template,
             scope,
+            client: None,
             set: Vec::new(),
             unset: Vec::new(),
             is_typed: true,

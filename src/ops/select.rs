@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::client::{Hook, Places};
 use crate::hooks::catalog;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::sys::suggest;
 use crate::{doctor, shell};
 
@@ -82,6 +82,9 @@ pub fn to_change<'a, 's>(
             .into_iter()
             .filter(|hook| scope.is_none() || hook.source.scope() == scope)
             .partition(|hook| scope.is_some() || hook.source.scope() != Some(Scope::Managed));
+        // A name means Claude Code's hook, where it has one.
+        let of_claude = named.iter().any(|hook| hook.source.client == Client::Claude);
+        let named = Vec::from_iter(named.into_iter().filter(|hook| !of_claude || hook.source.client == Client::Claude));
         ensure!(
             managed.is_empty() || !named.is_empty(),
             "{target} is a managed hook; an administrator can take it out with `hookctl remove {target} --scope managed`"
@@ -111,6 +114,17 @@ pub fn by_file<'a, 's>(chosen: &'a [&'a Hook<'s>]) -> Result<Vec<(Scope, &'a [&'
 /// "secret-guard (user), 0a1b2c3d (local)".
 pub fn describe(chosen: &[&Hook]) -> String {
     let mut seen = HashSet::new();
-    let labels = chosen.iter().map(|hook| format!("{} ({})", label(hook), hook.source.origin.name()));
+    let labels = chosen.iter().map(|hook| format!("{} ({})", label(hook), hook.source.place()));
     labels.filter(|label| seen.insert(label.clone())).collect::<Vec<_>>().join(", ")
+}
+
+/// A note on the installations of `chosen` hooks that other clients keep.
+pub fn in_other_clients(all: &[Hook], chosen: &[&Hook]) -> Option<String> {
+    let is_kept = |hook: &&Hook| {
+        hook.own.is_some()
+            && chosen.iter().any(|it| it.name() == hook.name())
+            && chosen.iter().all(|it| it.source.client != hook.source.client)
+    };
+    let kept = Vec::from_iter(all.iter().filter(is_kept));
+    (!kept.is_empty()).then(|| format!("This leaves {}; --client names another client.", describe(&kept)))
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::carried::Carried;
-use crate::model::{Manifest, Scope};
+use crate::model::{Client, Manifest, Scope};
 use crate::sys::files::from_toml;
 
 pub const VERSION: u32 = 1;
@@ -27,6 +27,9 @@ pub struct SetUp {
 #[derive(Serialize, Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Named {
+    /// Empty stands for Claude Code alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clients: Vec<Client>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<String>,
     #[serde(skip_serializing_if = "is_false")]
@@ -49,6 +52,12 @@ pub struct Command {
     /// As in the client's settings.
     #[serde(flatten)]
     pub handler: Value,
+}
+
+impl Named {
+    pub fn clients(&self) -> &[Client] {
+        if self.clients.is_empty() { &[Client::Claude] } else { &self.clients }
+    }
 }
 
 fn is_false(flag: &bool) -> bool {

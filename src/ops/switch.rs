@@ -1,30 +1,21 @@
 //! Throwing the switch for all hooks, and putting it back.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use json_patch::jsonptr::PointerBuf;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::client::names::LOCAL_FILES;
 use crate::client::switch::KEY;
+use crate::client::thrown::{self, Earlier};
 use crate::client::{Origin, Places, Sources};
 use crate::model::Scope;
 use crate::store::{Plan, edit, history};
-use crate::sys::folders;
-
-/// What each file said before `disable-all`: a list that holds the key's value, or is empty where it had none.
-#[derive(Serialize, Deserialize, Default)]
-struct Earlier {
-    version: u32,
-    files: BTreeMap<PathBuf, Vec<Value>>,
-}
 
 /// The file of the notes, if it can be written, and what it says.
 fn read_notes(plan: &mut Plan, unwritable: &[PathBuf]) -> (Option<PathBuf>, Earlier) {
-    let path = folders::state().ok().map(|state| state.join("switch.json"));
+    let path = thrown::file();
     let earlier = path.as_ref().and_then(|path| plan.read_private(path).ok()).unwrap_or_default();
     (path.filter(|path| can_write(plan, path, unwritable)), earlier)
 }

@@ -8,9 +8,11 @@ use anyhow::Result;
 
 use super::{carried, remove, select, switch};
 use crate::client::names::{FOLDER, LOCAL_FILES};
-use crate::client::{Hook, Origin, Places, Source, Sources, State, mod_files, parked, trust};
+use crate::client::{
+    Entry, Hook, Origin, Places, Source, Sources, State, guest, handler, installed, mod_files, parked, trust,
+};
 use crate::hooks::catalog;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::store::plan::Role;
 use crate::store::{Document, Plan, footprint, history, saved};
 use crate::sys::git::{self, Repository};
@@ -23,15 +25,25 @@ pub fn plan(places: &Places) -> Result<Plan> {
     let (mut plan, mut stays) = (Plan::default(), Vec::new());
     plan.summary = irreplaceable()?;
     switch::take_back(&mut plan)?;
+    let committed = clear_guests(&mut plan, places)?;
+    stays.extend(committed.iter().map(|path| stays_committed(path)));
     for folder in settings_folders(places) {
         // Another profile's folder, too, is in no project.
         let is_users = paths::same_file(&folder, &places.config)
             || !folder.ends_with(FOLDER)
             || folder.parent() == Some(&places.home);
         for scope in [if is_users { Scope::User } else { Scope::Project }, Scope::Local] {
-            stays.extend(clear(&mut plan, scope, &folder)?);
+            let keeps_options = scope == Scope::Project
+                && committed
+                    .iter()
+                    .any(|path| path.ancestors().take(4).any(|it| Some(it) == paths::real(&folder).parent()));
+            stays.extend(clear(&mut plan, (scope, &folder), keeps_options, places)?);
         }
         restore_excludes(&mut plan, &folder)?;
+    }
+    for path in footprint::paths().filter(|path| !path.with_file_name("").exists() && installed::had_hooks(path)) {
+        let advice = "If that project has moved, run this again in its new place";
+        stays.push(format!("{} had hooks, and is no longer there. {advice}.", path.display()));
     }
     let sources = Sources::read(places);
     let managed = Vec::from_iter(
@@ -90,13 +102,22 @@ fn settings_folders(places: &Places) -> BTreeSet<PathBuf> {
 }
 
 /// Takes hookctl out of one settings file and what lies beside it. Returns what stays there.
-fn clear(plan: &mut Plan, scope: Scope, folder: &Path) -> Result<Vec<String>> {
+fn clear(
+    plan: &mut Plan,
+    (scope, folder): (Scope, &Path),
+    keeps_options: bool,
+    places: &Places,
+) -> Result<Vec<String>> {
     let settings = Places::settings_file(scope, folder);
     let read = |plan: &Plan| Sources(Vec::from_iter(Source::read(Origin::Own(scope), settings.clone(), plan)));
     let before = read(plan);
     if before.0.iter().any(|source| source.document.syntax_error.is_some() && source.document.text.contains("hookctl"))
     {
-        plan.document(&settings)?;
+        let advice = "Mend it, and run this again in its project";
+        return Ok(vec![format!(
+            "{} stays with its entries, since it is not valid JSON. {advice}.",
+            settings.display()
+        )]);
     }
     let (hooks, is_committed) = (before.hooks(), scope == Scope::Project && is_committed(&settings));
     let disabled =
@@ -115,26 +136,63 @@ fn clear(plan: &mut Plan, scope: Scope, folder: &Path) -> Result<Vec<String>> {
     let names =
         BTreeSet::from_iter(own.iter().filter_map(|hook| hook.name()).chain(catalog::names().map(|it| it as &str)));
     if is_committed && !own.is_empty() {
-        let project = folder.parent().unwrap_or(folder).display();
-        stays.push(format!(
-            "{} is committed, and stays. Its guards block once hookctl is gone; `hookctl remove --all --scope project -C {project}` takes them out.",
-            settings.display()
-        ));
+        stays.push(stays_committed(&settings));
     } else {
         let log = Places::options_file(scope, folder, "prompt-log");
         let log = files::read_text(&log).and_then(|text| files::from_toml::<toml::Table>(&text)).unwrap_or_default();
         stays.extend(log.get("file").map(|file| format!("The prompt log that you named stays: {file}.")));
         if !own.is_empty() {
             plan.summary.push(format!("This removes, from {}: {}", settings.display(), select::describe(&own)));
-            remove::remove(plan, scope, &own)?;
+            remove::remove(plan, scope, &own, places)?;
         }
-        delete_files(plan, scope, folder, &names)?;
+        let options = folder.join("hookctl");
+        if scope != Scope::Local && options.is_symlink() {
+            stays.push(format!("{} is a link of your own, and stays with what is in it.", options.display()));
+        }
+        delete_files(plan, scope, folder, &names, keeps_options || options.is_symlink())?;
     }
     if parked::file(&settings).exists() && before.0.iter().all(|source| source.document.syntax_error.is_none()) {
         plan.write_private(&parked::file(&settings), None::<&()>)?;
     }
     restore_emptiness(plan, &settings)?;
     Ok(stays)
+}
+
+fn stays_committed(settings: &Path) -> String {
+    let advice = "`hookctl remove --all --scope project` in that project takes them out";
+    format!("{} is committed, and stays. Its guards block once hookctl is gone; {advice}.", settings.display())
+}
+
+/// Takes hookctl out of the other clients' files. Returns those that are committed, and stay.
+fn clear_guests(plan: &mut Plan, places: &Places) -> Result<Vec<PathBuf>> {
+    let guests = Client::ALL.into_iter().filter(|client| *client != Client::Claude);
+    let here = guests.flat_map(|client| Sources::read(&places.for_client(client)).0).map(|it| paths::real(&it.path));
+    let mut committed = Vec::new();
+    for path in BTreeSet::from_iter(here.chain(footprint::paths()).chain(history::paths())) {
+        let settings = guest::read_json(&path);
+        let mut entries = handler::all(&settings).into_iter().filter_map(|handler| Entry::of(&handler));
+        let Some(Entry { client, scope, .. }) = entries.find(|entry| entry.client != Client::Claude) else { continue };
+        if scope == Scope::Project && is_committed(&path) {
+            committed.push(path);
+            continue;
+        }
+        // Its options go with those of Claude Code, so no folder of this project is to be taken for theirs.
+        let project = path.with_file_name("");
+        let sources = Sources(Vec::from_iter(Source::of_guest(
+            scope,
+            path.clone(),
+            plan,
+            &Places { client, project, ..places.clone() },
+        )));
+        let hooks = sources.hooks();
+        let own = Vec::from_iter(hooks.iter().filter(|hook| hook.own.is_some()));
+        if !own.is_empty() {
+            plan.summary.push(format!("This removes, from {}: {}", path.display(), select::describe(&own)));
+            remove::remove(plan, scope, &own, places)?;
+            restore_emptiness(plan, &path)?;
+        }
+    }
+    Ok(committed)
 }
 
 /// Whether git has the file with entries of hookctl's in it, so that teammates rely on them.
@@ -149,15 +207,27 @@ fn is_committed(settings: &Path) -> bool {
 }
 
 /// The options of the hooks `names`, and the mod. Of a link, as into dotfiles, only the link goes.
-fn delete_files(plan: &mut Plan, scope: Scope, folder: &Path, names: &BTreeSet<&str>) -> Result<()> {
+fn delete_files(
+    plan: &mut Plan,
+    scope: Scope,
+    folder: &Path,
+    names: &BTreeSet<&str>,
+    keeps_options: bool,
+) -> Result<()> {
     let options = names.iter().map(|name| Places::options_file(scope, folder, name));
     let of_mod = mod_files::contents(&mod_files::folder(scope, folder), false).into_iter().map(|(path, _)| path);
     for path in
         options.flat_map(|path| [carried::files_of(&path), vec![path]].concat()).chain(of_mod).filter(|it| it.exists())
     {
+        let stays = keeps_options && path.starts_with(folder.join("hookctl"));
         let (is_link, file) = (path.is_symlink(), plan.file(&path)?);
-        file.after = file.before.clone().filter(|_| is_link);
-        plan.discards.extend(is_link.then_some(path));
+        file.after = file.before.clone().filter(|_| is_link || stays);
+        let is_by_hand = file.after.is_none()
+            && path.starts_with(folder.join("hookctl"))
+            && history::earlier_versions(file).all(|it| it.is_some());
+        plan.summary
+            .extend(is_by_hand.then(|| format!("This deletes {}, which may hold your own edits.", path.display())));
+        plan.discards.extend((is_link && !stays).then_some(path));
     }
     Ok(())
 }
@@ -171,11 +241,13 @@ fn restore_emptiness(plan: &mut Plan, settings: &Path) -> Result<()> {
     if file.before == file.after {
         return Ok(());
     }
-    let first = footprint::of(&file.path)
-        .filter(|_| is_blank(&Document::parse(file.after.as_deref().unwrap_or_default()).value));
+    let is_empty = is_blank(&Document::parse(file.after.as_deref().unwrap_or_default()).value);
+    let first = footprint::of(&file.path).filter(|_| is_empty);
     match first {
         Some(first) if !first.existed => file.after = None,
         Some(footprint::Footprint { text: Some(text), .. }) => file.after = Some(text.into()),
+        // In a project that has moved, nothing tells what was there first.
+        None if is_empty && history::earlier_versions(file).next().is_none() => file.after = None,
         _ => history::prefer_earlier_bytes(plan, settings)?,
     }
     Ok(())

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::splice;
 use crate::sys::files::Encoding;
-use crate::sys::json::without_lone_surrogates;
+use crate::sys::json::{without_comments, without_lone_surrogates};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -22,6 +22,7 @@ pub struct Document {
     pub syntax_error: Option<SyntaxError>,
     /// The client reads bytes that are not text as U+FFFD, and so does this; writing it back would lose them.
     pub is_lossy: bool,
+    pub allows_comments: bool,
     encoding: Encoding,
 }
 
@@ -56,8 +57,12 @@ const STRICT: ParseOptions = ParseOptions {
 impl Document {
     /// A file that does not exist reads as an empty one.
     pub fn parse(bytes: &[u8]) -> Document {
+        Document::parse_as(bytes, false)
+    }
+
+    pub fn parse_as(bytes: &[u8], allows_comments: bool) -> Document {
         let (text, charset, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let mut document = Document::from_text(text.into_owned(), Encoding::of(bytes));
+        let mut document = Document::from_text(text.into_owned(), Encoding::of(bytes), allows_comments);
         document.is_lossy = malformed;
         if charset == encoding_rs::UTF_16BE || document.text.contains('\0') {
             document.reject("this is not UTF-8, nor UTF-16LE with a byte order mark; save the file as UTF-8");
@@ -68,7 +73,14 @@ impl Document {
     /// A `value` that was read from `text` in another syntax. It can be examined, but not edited.
     pub fn of_other_syntax(text: String, value: Result<Value, String>) -> Document {
         let syntax_error = value.as_ref().err().map(|cause| SyntaxError { offset: 0, cause: cause.clone() });
-        Document { text, value: value.unwrap_or_default(), syntax_error, is_lossy: true, encoding: Encoding::Utf8 }
+        Document {
+            text,
+            value: value.unwrap_or_default(),
+            syntax_error,
+            is_lossy: true,
+            allows_comments: false,
+            encoding: Encoding::Utf8,
+        }
     }
 
     /// Marks the document as one that cannot be read at all.
@@ -82,19 +94,24 @@ impl Document {
         self.text.len() * if self.encoding == Encoding::Utf16Le { 2 } else { 1 }
     }
 
-    fn from_text(text: String, encoding: Encoding) -> Document {
+    fn from_text(text: String, encoding: Encoding, allows_comments: bool) -> Document {
         let readable = without_lone_surrogates(&text);
-        let parsed = serde_json::from_str(if text.trim().is_empty() { "{}" } else { &readable });
+        let readable = if allows_comments { without_comments(&readable).into() } else { readable };
+        let parsed = serde_json::from_str(if readable.trim().is_empty() { "{}" } else { &readable });
         let (value, syntax_error) = match parsed {
             Ok(value) => (value, None),
             Err(error) => (Value::Null, Some(explain(&readable, &error))),
         };
-        Document { text, value, syntax_error, is_lossy: false, encoding }
+        Document { text, value, syntax_error, is_lossy: false, allows_comments, encoding }
     }
 
     /// The same file with other text.
     pub fn with_text(&self, text: String) -> Document {
-        Document::from_text(text, self.encoding)
+        Document::from_text(text, self.encoding, self.allows_comments)
+    }
+
+    pub fn is_plain_utf8(&self) -> bool {
+        self.encoding == Encoding::Utf8
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -105,11 +122,19 @@ impl Document {
     pub fn patched(&self, patch: &[PatchOperation]) -> Result<Document> {
         let mut expected = self.value.clone();
         json_patch::patch_unsafe(&mut expected, patch)?;
-        let text = if self.text.trim().is_empty() { "{}\n" } else { &self.text };
+        let has_no_value =
+            self.text.trim().is_empty() || self.allows_comments && without_comments(&self.text).trim().is_empty();
+        let padded = format!("{}\n{{}}\n", self.text.trim_end());
+        let text = if has_no_value { padded.trim_start() } else { &self.text };
         let spliced = with_syntax(text, |root| splice::apply(text, root, patch)).flatten();
         let result = self.with_text(spliced.unwrap_or_default());
         ensure!(result.value == expected, "the edit would not give the intended settings; this is a fault in hookctl");
         Ok(result)
+    }
+
+    pub fn has_comment_in(&self, pointer: &Pointer) -> bool {
+        self.allows_comments
+            && self.locate([pointer]).into_iter().any(|at| without_comments(&self.text[at.clone()]) != self.text[at])
     }
 
     /// Where each of `pointers` stands: a member from its key on, or else the nearest value that holds it.

@@ -44,7 +44,7 @@ pub fn note(plan: &Plan) {
         |change: &&Change| change.role == Role::Incidental || change.path.extension().is_some_and(|it| it == "json");
     for change in plan.changes().filter(is_wanted).filter(|it| it.before.is_none() || of(&it.path).is_none()) {
         let before = change.before.as_deref().unwrap_or_default();
-        let settings = Document::parse(before).value;
+        let settings = Document::parse_as(before, true).value;
         let events = settings["hooks"].as_object().into_iter().flatten().filter(|(_, groups)| is_blank(groups));
         let events = events.map(|(event, _)| PointerBuf::from_tokens(["hooks", event]));
         let footprint = Footprint {

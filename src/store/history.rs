@@ -107,8 +107,9 @@ pub fn earlier_versions(file: &Change) -> impl Iterator<Item = Option<Vec<u8>>> 
 /// The text alone cannot tell whether `{ }`, an empty file or no file at all was there first.
 pub fn prefer_earlier_bytes(plan: &mut Plan, path: &Path) -> Result<()> {
     let file = plan.file(path)?;
-    let meaning =
-        |bytes: &Option<Vec<u8>>| without_blank_hooks(Document::parse(bytes.as_deref().unwrap_or_default()).value);
+    let meaning = |bytes: &Option<Vec<u8>>| {
+        without_blank_hooks(Document::parse_as(bytes.as_deref().unwrap_or_default(), true).value)
+    };
     let intended = meaning(&file.after);
     if let Some(earlier) = earlier_versions(file).find(|earlier| meaning(earlier) == intended) {
         file.after = earlier;

@@ -36,6 +36,7 @@ pub struct Change {
     pub role: Role,
     /// Its other lines are secret too, so the diff shows only those that change.
     pub is_confidential: bool,
+    pub allows_comments: bool,
 }
 
 #[derive(Default, Debug)]
@@ -67,6 +68,7 @@ impl Plan {
                 mode: None,
                 role: Role::Shown,
                 is_confidential: false,
+                allows_comments: false,
             });
         }
         Ok(&mut self.files[index])
@@ -93,7 +95,8 @@ impl Plan {
 
     /// A settings file that can be edited without loss.
     pub fn document(&mut self, path: &Path) -> Result<Document> {
-        let document = Document::parse(self.file(path)?.after.as_deref().unwrap_or_default());
+        let file = self.file(path)?;
+        let document = Document::parse_as(file.after.as_deref().unwrap_or_default(), file.allows_comments);
         if let Some(error) = &document.syntax_error {
             bail!(rejection(path, &document, error.offset, &error.cause, "Mend it, or try `hookctl doctor --fix`"));
         }
@@ -109,6 +112,7 @@ impl Plan {
 
     /// Edits that address values by their place need the plan to start from the text in which those were found.
     pub fn depend_on(&mut self, path: &Path, document: &Document) -> Result<()> {
+        self.file(path)?.allows_comments = document.allows_comments;
         let planned = files::decode_lossy(self.file(path)?.after.as_deref().unwrap_or_default());
         ensure!(planned == document.text, "{} was edited just now; try again", path.display());
         Ok(())

@@ -10,6 +10,8 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
+use crate::sys::json::without_comments;
+
 enum Node<'a> {
     Scalar(Cow<'a, str>),
     Container(Container<'a>),
@@ -50,7 +52,7 @@ pub fn apply(text: &str, syntax: &ast::Value, patch: &[PatchOperation]) -> Optio
             PatchOperation::Replace(replace) => root.put(&replace.path, &replace.value, true, &style)?,
             PatchOperation::Remove(remove) => {
                 let (container, name, _) = root.holder(&remove.path, &style)?;
-                container.remove(container.position(&name)?);
+                container.remove(container.position(&name)?, &style);
             }
             PatchOperation::Move(rename) if rename.from.parent() == rename.path.parent() => {
                 let (container, name, _) = root.holder(&rename.from, &style)?;
@@ -85,7 +87,14 @@ impl<'a> Style<'a> {
 /// The line break and indentation at the end of `gap`, if the item after it starts a line.
 fn line_start(gap: &str) -> Option<&str> {
     let at = gap.rfind('\n')?;
-    Some(&gap[if gap[..at].ends_with('\r') { at - 1 } else { at }..])
+    Some(&gap[if gap[..at].ends_with('\r') { at - 1 } else { at }..gap.len() - gap[at..].trim_start().len()])
+}
+
+/// `gap` after the comments of `earlier`, of which the last may need a line break to end it.
+fn after_comments<'a>(earlier: &str, gap: &str, style: &Style) -> Cow<'a, str> {
+    let comments = earlier.trim_end();
+    let needs_break = comments.contains("//") && !gap.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+    format!("{comments}{}{gap}", if needs_break { style.newline } else { "" }).into()
 }
 
 impl<'a> Node<'a> {
@@ -99,7 +108,9 @@ impl<'a> Node<'a> {
         let mut cursor = syntax.start() + 1;
         for (key, value) in parts {
             let (start, key_end) = key.map_or((value.start(), value.start()), |key| (key.start(), key.end()));
-            let (gap_after, gap) = text[cursor..start].split_once(',').unwrap_or(("", &text[cursor..start]));
+            let between = &text[cursor..start];
+            let comma = if between.contains('/') { without_comments(between).find(',') } else { between.find(',') };
+            let (gap_after, gap) = comma.map_or(("", between), |at| (&between[..at], &between[at + 1..]));
             if let Some(previous) = items.last_mut() {
                 previous.gap_after = gap_after;
             }
@@ -187,6 +198,9 @@ impl<'a> Container<'a> {
     }
 
     fn insert(&mut self, index: usize, name: &str, value: &Value, own_line: Option<&str>, style: &Style<'a>) {
+        // Comments after the last item stay with it.
+        let moved = if index == self.items.len() { self.closing_gap.trim_end().to_owned() } else { String::new() };
+        self.closing_gap = self.closing_gap[moved.len()..].to_owned().into();
         let gap = match (self.items.last(), own_line) {
             (Some(last), _) => line_start(&last.gap).unwrap_or(style.space()).to_owned(),
             (None, Some(line)) => {
@@ -196,7 +210,14 @@ impl<'a> Container<'a> {
             (None, None) => String::new(),
         };
         let node = Node::new(value, line_start(&gap), style);
-        let mut item = Item { gap: gap.into(), gap_after: "", name: String::new(), key: "".into(), colon: "", node };
+        let mut item = Item {
+            gap: after_comments(&moved, &gap, style),
+            gap_after: "",
+            name: String::new(),
+            key: "".into(),
+            colon: "",
+            node,
+        };
         if self.is_object {
             item.rename(name);
             item.colon = style.colon;
@@ -207,12 +228,17 @@ impl<'a> Container<'a> {
         self.items.insert(index, item);
     }
 
-    fn remove(&mut self, index: usize) {
+    /// The comments before the item stay.
+    fn remove(&mut self, index: usize, style: &Style) {
         let removed = self.items.remove(index);
-        match self.items.first_mut() {
-            None => self.closing_gap = "".into(),
-            Some(first) if index == 0 => first.gap = removed.gap,
-            Some(_) => {}
+        let comments = &removed.gap;
+        match self.items.get_mut(index) {
+            Some(next) if index == 0 && next.gap.trim().is_empty() => next.gap = removed.gap,
+            Some(next) => next.gap = after_comments(comments, &next.gap, style),
+            None if index == 0 && comments.trim().is_empty() && self.closing_gap.trim().is_empty() => {
+                self.closing_gap = "".into()
+            }
+            None => self.closing_gap = after_comments(comments, &self.closing_gap, style),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use json_patch::jsonptr::{Pointer, PointerBuf, Token};
+use json_patch::jsonptr::{self, Pointer, PointerBuf};
+use jsonc_parser::Scanner;
+use jsonc_parser::tokens::Token;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -33,7 +35,19 @@ pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     result
 }
 
-pub fn child<'a>(parent: &Pointer, token: impl Into<Token<'a>>) -> PointerBuf {
+/// `text` with a space for each byte of its comments, so that offsets stay.
+pub fn without_comments(text: &str) -> String {
+    let (mut result, mut scanner) = (text.to_owned(), Scanner::new(text, &Default::default()));
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            let range = scanner.token_start()..scanner.token_end();
+            result.replace_range(range.clone(), &" ".repeat(range.len()));
+        }
+    }
+    result
+}
+
+pub fn child<'a>(parent: &Pointer, token: impl Into<jsonptr::Token<'a>>) -> PointerBuf {
     parent.with_trailing_token(token)
 }
 

@@ -101,3 +101,24 @@ fn a_required_hook_must_be_installed_active_and_sound() {
     sandbox.write_json(USER, &settings);
     require().exits(1).says("no entry on PostToolUse");
 }
+
+#[test]
+fn a_command_that_would_lock_users_out_is_refused() {
+    let sandbox = Sandbox::new();
+    let command = "event = 'PreToolUse'\ntype = 'command'\ncommand = 'python3 ~/guard.py'";
+    sandbox.write("set-up.toml", format!("version = 1\nscope = 'user'\n[[commands]]\n{command}\n"));
+    sandbox.hookctl("apply set-up.toml --yes").exits(1).says("guard.py does not exist");
+    sandbox.write("~/guard.py", "");
+    sandbox.hookctl("apply set-up.toml --scope managed --yes").exits(1).says("not there for every user");
+    sandbox.hookctl("apply set-up.toml --yes").exits(0);
+}
+
+#[test]
+fn what_export_leaves_out_is_not_pruned() {
+    let sandbox = Sandbox::new();
+    sandbox.add("notify");
+    let options = format!("command = 'curl -H \"x: {}\" localhost'\n", token(1));
+    sandbox.write("~/.claude/hookctl/notify.toml", &options);
+    sandbox.write("set-up.toml", exported(&sandbox, ""));
+    sandbox.hookctl("apply set-up.toml --prune --yes").exits(0).says("No change");
+}

@@ -75,3 +75,22 @@ fn committed_and_managed_files_are_only_named() {
     assert_eq!(sandbox.sh("git status --porcelain --ignored").stdout, "");
     sandbox.hookctl("list").says("command-guard").says("secret-guard");
 }
+
+#[test]
+fn dotfiles_behind_a_link_stay_and_a_moved_or_broken_project_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/dot/hookctl/word-guard.toml", "words = ['zebra'] # by hand\n");
+    sandbox.sh("mkdir ~/.claude ../one && ln -s ~/dot/hookctl ~/.claude/").exits(0);
+    sandbox.add("word-guard");
+    sandbox.add("command-guard --scope local -C ../one");
+    sandbox.add("command-guard --scope local");
+    sandbox.sh(&format!("mv ../one ../two; echo , >> {LOCAL}")).exits(0);
+    sandbox
+        .hookctl("uninstall --yes")
+        .exits(0)
+        .says("one/.claude/settings.local.json had hooks")
+        .says("not valid JSON");
+    assert!(sandbox.read("~/.claude/hookctl/word-guard.toml").contains("by hand") && !sandbox.path(USER).exists());
+    sandbox.hookctl("uninstall --yes -C ../two").exits(0);
+    assert!(!sandbox.path("../two/.claude").exists());
+}

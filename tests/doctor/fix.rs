@@ -86,3 +86,14 @@ fn a_miscased_event_joins_the_right_one() {
     sandbox.hookctl("doctor --fix --yes --strict").exits(0);
     assert_eq!(sandbox.read_json(PROJECT), json!({"hooks": {"Stop": [a, b, c]}}));
 }
+
+#[test]
+fn another_branch_is_no_wipe() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add("command-guard --scope project");
+    sandbox.sh("git switch -qc guards && git add -A && git commit -qm guards && git switch -q main").exits(0);
+    assert_eq!(diagnosis(&sandbox), "");
+    sandbox.write(PROJECT, "{}");
+    assert_eq!(diagnosis(&sandbox), "warning:wiped-hook");
+}

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::keys::HANDLER_FIELDS;
 use super::{event, matcher, schema};
+use crate::model::Client;
 use crate::model::manifest::EntrySpec;
 use crate::sys::json::child;
 
@@ -115,6 +116,16 @@ pub fn all(settings: &Value) -> Vec<Handler<'_>> {
             }
         }
     }
+    handlers
+}
+
+/// The same in a file of `client`. A guest's events and fields are not checked.
+pub fn all_of(client: Client, settings: &Value) -> Vec<Handler<'_>> {
+    let mut handlers = all(settings);
+    handlers
+        .iter_mut()
+        .filter(|_| client != Client::Claude)
+        .for_each(|handler| handler.loads = handler.value.is_object());
     handlers
 }
 

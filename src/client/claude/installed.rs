@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::entry::Entry;
 use super::handler;
 use super::places::Places;
 use super::sources::Sources;
-use crate::model::Scope;
+use crate::model::{Client, Scope};
 use crate::store::{Document, Plan};
 use crate::sys::notes::{self, Notes};
-use crate::sys::paths;
+use crate::sys::{git, paths};
 
 const FOLDER: &str = "installed";
 
@@ -34,6 +35,7 @@ fn in_file(bytes: Option<&[u8]>) -> ByName {
     let Some(bytes) = bytes.filter(|it| memchr::memmem::find(it, b"hookctl").is_some()) else { return ByName::new() };
     let document = Document::parse(bytes);
     let entries = handler::all(&document.value).into_iter().filter_map(|handler| Entry::of(&handler));
+    let entries = entries.filter(|entry| entry.client == Client::Claude);
     entries.flat_map(|entry| entry.names.clone().into_iter().map(move |name| (name, entry.clone()))).collect()
 }
 
@@ -60,11 +62,24 @@ pub fn wiped(sources: &Sources, places: &Places) -> Vec<(PathBuf, String, Entry)
             if !hooks.is_empty() && document.is_none_or(|it| it.syntax_error.is_none()) {
                 let present = in_file(document.map(|it| it.text.as_bytes()));
                 hooks.retain(|name, entry| entry.scope == scope && !present.contains_key(name));
+                hooks.retain(|_, _| scope != Scope::Project || !is_as_committed(&path));
                 wiped.extend(hooks.into_iter().map(|(name, entry)| (path.clone(), name, entry)));
             }
         }
     }
     wiped
+}
+
+/// Then git has put the file there, as for another branch, and nothing was wiped.
+fn is_as_committed(settings: &Path) -> bool {
+    let Some(mut git) = settings.ancestors().find(|it| it.is_dir()).and_then(git::command) else { return false };
+    git.args(["status", "--porcelain", "--ignored", "--"]).arg(settings);
+    git::output(&mut git, Duration::from_secs(5)).is_some_and(|changes| changes.is_empty())
+}
+
+/// Whether hookctl last left hooks in `settings`.
+pub fn had_hooks(settings: &Path) -> bool {
+    !noted(settings).is_empty()
 }
 
 pub fn forget(settings: &Path, name: &str) {

@@ -30,6 +30,7 @@ pub mod sources;
 pub mod stand_in;
 pub mod stored;
 pub mod switch;
+pub mod thrown;
 mod tool_response;
 pub mod transcript;
 pub mod trust;

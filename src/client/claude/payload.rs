@@ -8,20 +8,25 @@ use serde_json::Value;
 
 use super::names::REHEARSAL_SESSION;
 use super::{event, relay, tool_response};
-use crate::model::{Event, Input, Prompt, PromptKind, Replacement, Session, Start, Tool, ToolCall};
+use crate::model::{Client, Event, Input, Prompt, PromptKind, Replacement, Session, Start, Tool, ToolCall};
 use crate::shell::Dialect;
 use crate::sys::json;
 
-/// Refuses a payload that lacks what its event is about, so that no guard passes what it never saw.
-pub fn parse(bytes: &[u8]) -> Result<Input> {
+/// An object, from any client.
+pub fn read(bytes: &[u8]) -> Result<Value> {
     // The parser's own message can quote the input.
-    let payload = json::parse(bytes).map(Value::Object).map_err(|error| {
+    json::parse(bytes).map(Value::Object).map_err(|error| {
         anyhow!("its input is not the JSON of an event (line {}, column {})", error.line(), error.column())
-    });
-    let mut fields = Fields(payload?);
+    })
+}
+
+/// Refuses a payload that lacks what its event is about, so that no guard passes what it never saw.
+pub fn input(payload: Value) -> Result<Input> {
+    let mut fields = Fields(payload);
     let name = fields.required("hook_event_name")?;
     let id = fields.text("session_id");
     let session = Session {
+        client: Client::Claude,
         is_rehearsal: id.starts_with(REHEARSAL_SESSION),
         promise: if event::is_prompt(&name) { relay::promise(&id) } else { Default::default() },
         id,

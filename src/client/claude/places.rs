@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::managed;
 use super::names::{CONFIG_VARIABLE, FOLDER, FOLDER_VARIABLES, PROJECT_VARIABLE};
-use crate::model::Scope;
+use crate::client::{guest, guests};
+use crate::model::{Client, Scope};
 use crate::store::Document;
 use crate::sys::files;
 use crate::sys::folders::{self, from_variable};
@@ -16,6 +17,8 @@ use crate::sys::paths::{self, is_own, same_file};
 
 #[derive(Clone, Debug)]
 pub struct Places {
+    /// The one in question. Options and hookctl's switch are in Claude Code's folders for all of them.
+    pub client: Client,
     pub home: PathBuf,
     /// The client's folder for the user.
     pub config: PathBuf,
@@ -58,7 +61,40 @@ impl Places {
     fn of_client(project: PathBuf) -> Result<Places> {
         let home = folders::home()?;
         let config = from_variable(CONFIG_VARIABLE).map_or_else(|| home.join(FOLDER), |folder| project.join(folder));
-        Ok(Places { home, config, project, managed: managed::folder() })
+        Ok(Places { client: Client::Claude, home, config, project, managed: managed::folder() })
+    }
+
+    /// For another client that starts in the same folder.
+    pub fn for_client(&self, client: Client) -> Places {
+        let project =
+            guests::settings(client).map_or_else(|| self.project.clone(), |guest| guest.project(&self.project));
+        Places { client, project, ..self.clone() }
+    }
+
+    /// For a hook that `client` runs, from an entry of `scope` that was written for `meant`.
+    pub fn for_hook_in(self, client: Client, meant: Client, scope: Scope) -> Result<Places> {
+        let project = match client {
+            Client::Claude => return Ok(self),
+            // It sets no variable, so one that is set comes from somewhere else.
+            Client::Codex => env::current_dir()?,
+            _ => self.project.clone(),
+        };
+        let has_entry = |folder: &&Path| Places::settings_file(scope, &folder.join(FOLDER)).exists();
+        let of_entry = project.ancestors().filter(|_| meant == Client::Claude && scope.is_of_project()).find(has_entry);
+        Ok(match of_entry {
+            Some(folder) => Places { client, project: folder.to_owned(), ..self },
+            None => Places { project, ..self }.for_client(client),
+        })
+    }
+
+    pub fn for_guest(&self) -> guest::Folders<'_> {
+        guest::Folders { home: &self.home, project: &self.project }
+    }
+
+    /// The file that holds the client's entries of `scope`, where `folder` is one of its [`Places::folders`].
+    pub fn entries_file(&self, scope: Scope, folder: &Path) -> PathBuf {
+        let of_guest = guests::settings(self.client).map(|guest| guest.own_file(scope, &self.for_guest()));
+        of_guest.unwrap_or_else(|| Places::settings_file(scope, folder))
     }
 
     /// The settings file of `scope` in one of its [`Places::folders`].
@@ -146,6 +182,11 @@ impl Places {
     pub fn hook_settings(&self, project: &Path) -> Vec<PathBuf> {
         let names = ["settings.json", "settings.local.json", "hookctl", "skills/hookctl", "skills/hookctl-local"];
         let own = names.into_iter().flat_map(|name| [self.config.join(name), project.join(FOLDER).join(name)]);
-        own.chain([self.managed.clone()]).collect()
+        let folders = guest::Folders { home: &self.home, project };
+        let of_guests = Client::ALL
+            .into_iter()
+            .filter_map(guests::settings)
+            .flat_map(|guest| [Scope::User, Scope::Project].map(|scope| guest.own_file(scope, &folders)));
+        own.chain(of_guests).chain([self.managed.clone()]).collect()
     }
 }

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use serde_json::{Value, json};
+
 use super::names::{PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use super::parked::{self, Parked};
 use super::places::Places;
 use super::schema::{self, Fault};
 use super::{handler, managed};
-use crate::model::Scope;
+use crate::client::guests;
+use crate::model::{Client, Scope};
 use crate::store::{Document, Plan};
 use crate::sys::files;
 
@@ -37,6 +40,7 @@ impl Origin {
 }
 
 pub struct Source {
+    pub client: Client,
     pub origin: Origin,
     pub path: PathBuf,
     pub document: Document,
@@ -47,6 +51,8 @@ pub struct Source {
     pub parked: Vec<Parked>,
     /// Of a skill, a subagent or a plugin that lies in the project's own folder.
     pub is_in_project: bool,
+    /// For a guest's file, the folder in which its hooks find their options.
+    pub(super) options: Option<PathBuf>,
     pub(super) hook_count: OnceLock<usize>,
 }
 
@@ -72,6 +78,8 @@ impl Source {
         let faults = schema::faults(&document);
         let loads = document.syntax_error.is_none() && !faults.iter().any(|fault| fault.drops_file);
         Source {
+            client: Client::Claude,
+            options: None,
             origin,
             path,
             document,
@@ -83,9 +91,29 @@ impl Source {
         }
     }
 
+    /// The same as [`Source::read`], for a file of the guest that `places` are for.
+    pub fn of_guest(scope: Scope, path: PathBuf, plan: &Plan, places: &Places) -> Option<Source> {
+        let guest = guests::settings(places.client)?;
+        let bytes = plan.planned(&path).cloned().or_else(|| files::read_if_present(&path).ok())??;
+        let document = if path.extension().is_some_and(|it| it == "toml") {
+            let text = files::decode_lossy(&bytes).into_owned();
+            let mut config: Value = files::from_toml(&text).ok()?;
+            config.get_mut("hooks")?.as_object_mut()?.retain(|_, groups| groups.is_array());
+            Document::of_other_syntax(text, Ok(json!({"hooks": config["hooks"]})))
+        } else {
+            let mut document = Document::parse_as(&bytes, guest.allows_comments(&path));
+            guest.rejection(&document).inspect(|cause| document.reject(cause));
+            document
+        };
+        let (loads, options) = (document.syntax_error.is_none(), Some(places.folder_of(scope, "")));
+        let source = Source::of(Origin::Own(scope), path, Document::parse(b""));
+        Some(Source { client: places.client, options, document, loads, ..source })
+    }
+
     /// `None` for a file that is not hookctl's to write.
     pub fn scope(&self) -> Option<Scope> {
         match self.origin {
+            _ if self.client != Client::Claude && self.document.is_lossy => None,
             Origin::Own(scope) => Some(scope),
             Origin::Managed => managed::is_drop_in(&self.path).then_some(Scope::Managed),
             _ => None,
@@ -106,8 +134,9 @@ impl Source {
         self.is_in_project || self.scope().is_some_and(Scope::is_of_project)
     }
 
+    /// Where its hooks find their options.
     pub fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
+        self.options.as_deref().or(self.path.parent()).unwrap_or(&self.path)
     }
 
     /// The name of the skill, the command or the subagent.
@@ -146,8 +175,14 @@ impl Source {
             .fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
     }
 
-    /// A top-level setting that the client applies.
-    pub fn setting(&self, key: &str) -> Option<&serde_json::Value> {
-        self.document.value.get(key).filter(|_| self.loads)
+    /// "user", or "codex user".
+    pub fn place(&self) -> String {
+        let client = if self.client == Client::Claude { String::new() } else { format!("{} ", self.client.name()) };
+        client + self.origin.name()
+    }
+
+    /// A top-level setting that Claude Code applies.
+    pub fn setting(&self, key: &str) -> Option<&Value> {
+        self.document.value.get(key).filter(|_| self.loads && self.client == Client::Claude)
     }
 }

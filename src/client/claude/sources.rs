@@ -1,6 +1,7 @@
 //! Every file that the client takes hooks from in one folder, and the hooks in them.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::entry::Entry;
@@ -8,8 +9,10 @@ use super::handler::{self, Handler};
 use super::places::Places;
 use super::source::{Origin, Source};
 use super::switch::{self, Off};
-use super::{front_matter, managed, plugins};
-use crate::model::Scope;
+use super::{front_matter, managed, plugins, thrown};
+use crate::client::guest::{self, Obstacle, Placed};
+use crate::client::guests;
+use crate::model::{Client, Scope};
 use crate::store::Plan;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,6 +24,8 @@ pub enum State {
     SwitchedOff,
     /// The client drops the entry, or its file.
     Ignored,
+    /// A guest waits for the user to trust the folder, or to review the hook.
+    Untrusted,
 }
 
 impl State {
@@ -30,6 +35,7 @@ impl State {
             State::Disabled => "disabled",
             State::SwitchedOff => "switched-off",
             State::Ignored => "ignored",
+            State::Untrusted => "untrusted",
         }
     }
 }
@@ -55,6 +61,24 @@ impl Hook<'_> {
         self.own.as_ref().map(|(_, entry)| entry)
     }
 
+    /// By Claude Code's name, where a guest has another for it.
+    pub fn event(&self) -> &str {
+        let guest = guests::settings(self.source.client);
+        let is_it = |event: &&'static str| guest.is_some_and(|guest| guest.event(event) == self.handler.event);
+        guest::EVENTS.into_iter().find(is_it).unwrap_or(self.handler.event)
+    }
+
+    /// Why a guest will not run it. This reads the guest's other files, and so is left out of [`Hook::state`].
+    pub fn obstacle(&self, places: &Places) -> Option<Obstacle> {
+        let (guest, Origin::Own(scope)) = (guests::settings(self.source.client)?, &self.source.origin) else {
+            return None;
+        };
+        let Handler { event, matcher, value, pointer, .. } = &self.handler;
+        let indices = [2, 4].map(|depth| pointer.get(depth).and_then(|it| it.decoded().parse().ok()).unwrap_or(0));
+        let placed = Placed { file: &self.source.path, scope: *scope, event, matcher, indices, value };
+        guest.obstacle(&placed, &places.for_client(self.source.client).for_guest())
+    }
+
     /// The client refuses to start a command that names a plugin's folder and belongs to no plugin.
     pub fn lacks_its_plugin(&self) -> bool {
         self.handler.action().contains("${CLAUDE_PLUGIN_ROOT}") && !self.source.has_plugin_folder()
@@ -70,6 +94,13 @@ impl Sources {
     }
 
     pub fn after(plan: &Plan, places: &Places) -> Sources {
+        if let Some(guest) = guests::settings(places.client) {
+            let own = [Scope::User, Scope::Project].map(|scope| (scope, guest.own_file(scope, &places.for_guest())));
+            let mut seen = HashSet::new();
+            let files =
+                own.into_iter().chain(guest.other_files(&places.for_guest())).filter(|(_, it)| seen.insert(it.clone()));
+            return Sources(files.filter_map(|(scope, path)| Source::of_guest(scope, path, plan, places)).collect());
+        }
         let mut sources: Vec<Source> =
             settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
         sources.extend(plugins::sources(&sources, places));
@@ -80,6 +111,9 @@ impl Sources {
     /// longer than a running hook can spare.
     pub fn read_all(places: &Places) -> Sources {
         let Sources(mut sources) = Sources::read(places);
+        if places.client != Client::Claude {
+            return Sources(sources);
+        }
         let others = plugins::among_skills(&sources, places).into_iter().chain(front_matter::sources(places));
         let others = Vec::from_iter(others);
         let is_in_project = |source: &Source| !source.path.starts_with(&places.config);
@@ -87,18 +121,38 @@ impl Sources {
         Sources(sources)
     }
 
+    /// [`Sources::read_all`] for the client that is `asked` for, or else for each.
+    pub fn of_clients(asked: Option<Client>, places: &Places) -> Sources {
+        let clients = Client::ALL.into_iter().filter(|client| asked.is_none_or(|asked| asked == *client));
+        Sources(clients.flat_map(|client| Sources::read_all(&places.for_client(client)).0).collect())
+    }
+
+    /// [`Sources::hooks`], with the state of a guest's hooks as its other settings and hookctl's switch decide it.
+    pub fn hooks_in(&self, places: &Places) -> Vec<Hook<'_>> {
+        let (mut hooks, is_off) = (self.hooks(), LazyCell::new(|| thrown::is_thrown(places)));
+        for hook in hooks.iter_mut().filter(|hook| hook.source.client != Client::Claude && hook.state == State::Active)
+        {
+            hook.state = match hook.obstacle(places) {
+                Some(obstacle) if obstacle.awaits_trust => State::Untrusted,
+                None if hook.own.is_none() || !*is_off => State::Active,
+                _ => State::SwitchedOff,
+            };
+        }
+        hooks
+    }
+
     pub fn hooks(&self) -> Vec<Hook<'_>> {
         let mut hooks = Vec::new();
         for source in &self.0 {
-            let switched_off = switch::off_for(&self.0, &source.origin).is_some();
-            let live = handler::all(&source.document.value).into_iter().map(|handler| match () {
+            let switched_off = source.client == Client::Claude && switch::off_for(&self.0, &source.origin).is_some();
+            let live = handler::all_of(source.client, &source.document.value).into_iter().map(|handler| match () {
                 () if !source.loads || !handler.loads => (handler, State::Ignored),
                 () if switched_off => (handler, State::SwitchedOff),
                 () => (handler, State::Active),
             });
             for (handler, state) in live.chain(source.parked.iter().map(|parked| (parked.handler(), State::Disabled))) {
                 let hook = |what: &[&str], own| {
-                    let identity = [&[source.origin.name(), handler.event], what].concat().join("\n");
+                    let identity = [&[&source.place(), handler.event], what].concat().join("\n");
                     let id = format!("{:08x}", crc32fast::hash(identity.trim_end_matches('\n').as_bytes()));
                     Hook { id, source, handler: handler.clone(), state, own }
                 };

@@ -11,7 +11,7 @@ pub const CHECK: &str = "check";
 pub fn active(name: &str, event: &str, places: &Places) -> Vec<Setup> {
     let sources = Sources::read(places);
     let mut hooks = sources.hooks();
-    hooks.retain(|hook| hook.name() == Some(name) && hook.handler.event == event && hook.state == State::Active);
+    hooks.retain(|hook| hook.name() == Some(name) && hook.event() == event && hook.state == State::Active);
     let scopes = hooks.iter().filter_map(|hook| Some(hook.entry()?.scope));
     let read = |scope| Setup::read(name, &Manifest::built_in(name)?, scope, &places.folder_of(scope, name), places);
     scopes.flat_map(read).collect()

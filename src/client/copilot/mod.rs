@@ -1,0 +1,114 @@
+//! GitHub Copilot CLI. It also runs the entries in a project's `.claude` settings.
+
+mod protocol;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::guest::{Folders, Obstacle, Placed, Settings, read_json};
+use crate::model::Scope;
+use crate::sys::git::Repository;
+use crate::sys::{folders, paths};
+
+pub struct Copilot;
+
+fn user_folder(home: &Path) -> PathBuf {
+    folders::from_variable("COPILOT_HOME").unwrap_or_else(|| home.join(".copilot"))
+}
+
+fn files_in(folder: PathBuf, ending: &str) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+    paths.retain(|path| path.to_string_lossy().ends_with(ending));
+    paths.sort();
+    paths
+}
+
+impl Settings for Copilot {
+    fn package(&self) -> &'static str {
+        "@github/copilot@1.0.102"
+    }
+
+    fn project(&self, folder: &Path) -> PathBuf {
+        Repository::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.root)
+    }
+
+    fn own_file(&self, scope: Scope, Folders { home, project }: &Folders) -> PathBuf {
+        if scope == Scope::User { user_folder(home) } else { project.join(".github") }.join("hooks/hookctl.json")
+    }
+
+    fn other_files(&self, Folders { home, project }: &Folders) -> Vec<(Scope, PathBuf)> {
+        let (user, github) = (user_folder(home), project.join(".github"));
+        let users = files_in(user.join("hooks"), ".json").into_iter().chain([user.join("settings.json")]);
+        let projects =
+            files_in(github.join("hooks"), ".json").into_iter().chain([github.join("copilot/settings.json")]);
+        let local = (Scope::Local, github.join("copilot/settings.local.json"));
+        users
+            .map(|path| (Scope::User, path))
+            .chain(projects.map(|path| (Scope::Project, path)))
+            .chain([local])
+            .collect()
+    }
+
+    fn empty_file(&self) -> Option<Value> {
+        Some(json!({"version": 1}))
+    }
+
+    fn allows_comments(&self, file: &Path) -> bool {
+        file.ends_with("settings.json") && !file.ends_with(".github/copilot/settings.json")
+    }
+
+    fn adapt(&self, handler: &mut Value) {
+        handler.as_object_mut().map(|fields| fields.shift_remove("onFailure"));
+    }
+
+    fn obstacle(&self, handler: &Placed, Folders { home, project }: &Folders) -> Option<Obstacle> {
+        let of_project = [".github/copilot/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+        let of_project = of_project.iter().filter(|_| project != home).map(|name| project.join(name));
+        if let Some(file) = of_project.chain([handler.file.into()]).find(|it| read_json(it)["disableAllHooks"] == true)
+        {
+            return Some(Obstacle::switch(file, "disableAllHooks"));
+        }
+        let state = user_folder(home).join("config.json");
+        let is_trusted = || {
+            let covers = |folder: &Value| {
+                folder.as_str().is_some_and(|it| paths::real(project).starts_with(paths::real(it.as_ref())))
+            };
+            read_json(&state)["trustedFolders"].as_array().is_some_and(|folders| folders.iter().any(covers))
+                || env::var("COPILOT_ALLOW_ALL").is_ok_and(|value| value == "true")
+        };
+        let problem = "Copilot CLI runs a project's hooks only once you trust its folder";
+        (handler.scope != Scope::User && !is_trusted())
+            .then(|| Obstacle::trust(state, problem, "start `copilot` here, and say yes"))
+    }
+
+    fn off_switch(&self) -> &'static str {
+        "delete hooks/hookctl.json in ~/.copilot or .github"
+    }
+
+    fn instructions(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
+        let named =
+            ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"].map(|it| project.join(it));
+        let users = user_folder(home).join("copilot-instructions.md");
+        named
+            .into_iter()
+            .chain(files_in(project.join(".github/instructions"), ".instructions.md"))
+            .chain([users])
+            .collect()
+    }
+
+    fn routes(&self) -> &'static [(&'static str, bool)] {
+        &[
+            ("a prompt", true),
+            ("instruction files of the user and the project", true),
+            ("a tool's result", true),
+            ("a failing command", true),
+            ("instruction files in subfolders", false),
+            ("!command and its output", false),
+            ("/ask", false),
+            ("a background command that ends unread", false),
+            ("the error of a tool other than the shell", false),
+        ]
+    }
+}

@@ -1,0 +1,167 @@
+//! What hookctl needs to know of a client other than Claude Code. Each such guest is a folder that answers this.
+//!
+//! Hooks know one protocol, Claude Code's. A guest's payload is translated into that, and the verdict into its own.
+
+mod call;
+mod patch;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value;
+
+pub use call::{Call, Translation};
+
+use crate::model::Scope;
+use crate::store::Document;
+use crate::sys::files;
+
+/// The events that guests share with Claude Code, by its names.
+pub const PROMPT: &str = "UserPromptSubmit";
+pub const BEFORE_TOOL: &str = "PreToolUse";
+pub const AFTER_TOOL: &str = "PostToolUse";
+pub const START: &str = "SessionStart";
+pub const STOP: &str = "Stop";
+pub const EVENTS: [&str; 6] = [PROMPT, BEFORE_TOOL, AFTER_TOOL, START, STOP, "SessionEnd"];
+
+pub trait Protocol {
+    fn translate(&self, payload: &mut Value) -> Result<Translation>;
+
+    /// `event` has Claude Code's name. Null is no answer.
+    fn answer(&self, event: &str, said: Said) -> Value;
+
+    fn can_ask(&self) -> bool {
+        false
+    }
+
+    /// Of several hooks' context for a prompt.
+    fn keeps_only_last_context(&self) -> bool {
+        false
+    }
+}
+
+/// A verdict, less what the guest cannot do.
+#[derive(Default)]
+pub struct Said {
+    /// Stops the prompt or the tool call, or keeps the turn from ending.
+    pub block: Option<String>,
+    pub ask: Option<String>,
+    /// The tool's arguments, in place of the model's.
+    pub arguments: Option<Value>,
+    /// What the model reads in place of the tool's result.
+    pub result: Option<String>,
+    pub context: Option<String>,
+    pub notice: Option<String>,
+}
+
+/// Where a guest runs.
+pub struct Folders<'a> {
+    pub home: &'a Path,
+    pub project: &'a Path,
+}
+
+pub trait Settings {
+    /// The release whose behaviour the folder describes, as npm names it.
+    fn package(&self) -> &'static str;
+
+    /// The folder that it takes for the project when it starts in `folder`.
+    fn project(&self, folder: &Path) -> PathBuf;
+
+    /// The file that hookctl's entries go to, in user or project scope.
+    fn own_file(&self, scope: Scope, folders: &Folders) -> PathBuf;
+
+    /// The other files that it takes hooks from, whether or not they exist.
+    fn other_files(&self, _: &Folders) -> Vec<(Scope, PathBuf)> {
+        Vec::new()
+    }
+
+    /// What a file of hookctl's own holds beside its hooks.
+    fn empty_file(&self) -> Option<Value> {
+        None
+    }
+
+    fn allows_comments(&self, _file: &Path) -> bool {
+        false
+    }
+
+    /// Why it would drop a file that is valid JSON.
+    fn rejection(&self, _: &Document) -> Option<String> {
+        None
+    }
+
+    /// Its name for one of [`EVENTS`].
+    fn event(&self, event: &'static str) -> &'static str {
+        event
+    }
+
+    /// Gives the fields of a handler the values that it expects.
+    fn adapt(&self, handler: &mut Value);
+
+    /// Whether taking out a group would harm the hooks after it.
+    fn needs_positions(&self) -> bool {
+        false
+    }
+
+    /// Why it will not run this handler of a file that it can read.
+    fn obstacle(&self, handler: &Placed, folders: &Folders) -> Option<Obstacle>;
+
+    /// How to turn its hooks off without hookctl. It follows "or".
+    fn off_switch(&self) -> &'static str;
+
+    /// The instruction files that it sends at the start, whether or not they exist.
+    fn instructions(&self, folders: &Folders) -> Vec<PathBuf>;
+
+    /// The ways by which text reaches its model, each with whether the privacy guards close it.
+    fn routes(&self) -> &'static [(&'static str, bool)];
+}
+
+/// A handler, and where it stands.
+pub struct Placed<'a> {
+    pub file: &'a Path,
+    pub scope: Scope,
+    pub event: &'a str,
+    pub matcher: &'a str,
+    /// Of its group, and in that group.
+    pub indices: [usize; 2],
+    pub value: &'a Value,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Obstacle {
+    /// The user has yet to trust something. Otherwise a setting has switched the hook off.
+    pub awaits_trust: bool,
+    /// Where that is decided.
+    pub file: PathBuf,
+    pub problem: String,
+    pub advice: &'static str,
+}
+
+impl Obstacle {
+    pub fn switch(file: PathBuf, setting: &str) -> Obstacle {
+        let problem = format!("`{setting}` in {} switches it off", file.display());
+        Obstacle { awaits_trust: false, file, problem, advice: "take that setting out" }
+    }
+
+    pub fn trust(file: PathBuf, problem: &str, advice: &'static str) -> Obstacle {
+        Obstacle { awaits_trust: true, file, problem: problem.to_owned(), advice }
+    }
+}
+
+/// A settings file in JSON, comments allowed; null where it cannot be read.
+pub fn read_json(path: &Path) -> Value {
+    files::read(path, files::SIZE_LIMIT).map(|bytes| Document::parse_as(&bytes, true).value).unwrap_or_default()
+}
+
+/// An object of those `members` that have a value; null if none has.
+pub fn object<const N: usize>(members: [(&str, Option<Value>); N]) -> Value {
+    let present =
+        members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.filter(|it| !it.is_null())?)));
+    Some(serde_json::Map::from_iter(present)).filter(|members| !members.is_empty()).map_or(Value::Null, Value::from)
+}
+
+/// `members` as the part of an answer that belongs to its `event`.
+pub fn specific<const N: usize>(event: &str, members: [(&str, Option<Value>); N]) -> Option<Value> {
+    let mut specific = Some(object(members)).filter(Value::is_object)?;
+    specific["hookEventName"] = event.into();
+    Some(specific)
+}
