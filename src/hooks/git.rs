@@ -8,6 +8,10 @@ use crate::shell::{self, Args, Command, Word, is_listed};
 use crate::sys::git::{self, Repository};
 use crate::sys::paths;
 
+/// Git has no alias by the name of one of its own commands.
+const COMMON_VERBS: &str = "add blame branch checkout cherry-pick clean clone commit config diff fetch grep init log ls-files \
+    merge mv pull push rebase remote reset restore rev-parse rm show stash status switch tag worktree";
+
 /// Verbs, their short options that take a value, and the long options that the guards go by. Git takes any start of one.
 const OPTIONS: [(&str, &str, &str); 14] = [
     ("add", "", "force all update dry-run"),
@@ -22,12 +26,15 @@ const OPTIONS: [(&str, &str, &str); 14] = [
     ("restore", "s", "staged worktree source patch ours theirs"),
     ("rm", "", "force cached dry-run"),
     ("submodule", "", "force"),
-    ("switch", "cC", "force force-create discard-changes"),
+    ("switch", "cC", "force force-create discard-changes create detach"),
     ("worktree", "bB", "force"),
 ];
 
 pub struct Git<'a> {
+    command: &'a Command,
     pub folder: PathBuf,
+    /// What `--git-dir` or `GIT_DIR` names.
+    git_dir: Option<&'a str>,
     /// What `-c` sets.
     pub settings: Vec<&'a str>,
     pub verb: &'a str,
@@ -42,19 +49,51 @@ impl<'a> Git<'a> {
         let folder = global
             .values("-C")
             .chain(global.value("--work-tree"))
-            .fold(command.cwd.clone(), |it, next| shell::join(&it, next));
+            .fold(command.cwd.clone(), |it, next| command.path_from(&it, next));
         let (_, valued, long) = OPTIONS.iter().find(|(name, ..)| *name == verb.text).unwrap_or(&("", "", ""));
         let dashes = rest.iter().position(|word| word.text == "--").unwrap_or(rest.len());
         let words = rest[..dashes]
             .iter()
             .flat_map(|word| written_out(word, valued, long))
             .chain(rest[dashes..].iter().cloned());
+        let assigned = command.assignments.iter().rfind(|(name, _)| name == "GIT_DIR").map(|(_, value)| &*value.text);
         Some(Git {
+            command,
+            git_dir: global.value("--git-dir").or(assigned),
             folder: shell::normalize(&folder),
             settings: global.values("-c").collect(),
             verb: &verb.text,
             words: words.collect(),
         })
+    }
+
+    /// The push that `gh repo create --push` makes.
+    pub fn push_by_gh(command: &'a Command) -> Option<Git<'a>> {
+        let pushes = command.program() == "gh" && command.arguments().iter().any(|word| word.text == "--push");
+        let (folder, settings, words) = (command.cwd.clone(), Vec::new(), Vec::new());
+        pushes.then_some(Git { command, folder, git_dir: None, settings, verb: "push", words })
+    }
+
+    /// With a stored alias for a commit, a push or a switch written out.
+    pub fn without_alias(self) -> Git<'a> {
+        let name = format!("alias.{}", self.verb);
+        let ask = || git::output(self.command()?.args(["config", "--get", &name]), Duration::from_secs(2));
+        let printed = (!is_listed(COMMON_VERBS, self.verb)).then(ask).flatten();
+        let meaning = String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned();
+        let mut words = meaning.split_whitespace().skip_while(|word| *word == "!git");
+        let known = |word| ["commit", "push", "switch", "checkout"].into_iter().find(|it| *it == word);
+        let Some(verb) = words.next().and_then(known) else { return self };
+        Git { verb, words: words.map(Word::literal).chain(self.words).collect(), ..self }
+    }
+
+    /// The path that `text` names for this git.
+    pub fn path(&self, text: &str) -> PathBuf {
+        shell::normalize(&self.command.path_from(&self.folder, text))
+    }
+
+    /// A folder of the repository whose branches it changes.
+    pub fn repository_folder(&self) -> PathBuf {
+        self.git_dir.map_or_else(|| self.folder.clone(), |folder| self.path(folder))
     }
 
     /// `command` as if it had been written so.
@@ -67,7 +106,7 @@ impl<'a> Git<'a> {
         let valued = match self.verb {
             "commit" => "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup",
             "push" => "-o --push-option --repo --receive-pack",
-            _ => "-b -B -c -C -e -s --source --exclude --conflict --orphan",
+            _ => "-b -B -c -C -e -s --source --exclude --conflict --orphan --create --force-create --onto",
         };
         Args::parse(&self.words, valued)
     }

@@ -1,10 +1,11 @@
 //! One simple command, with all that is known of its surroundings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::path::join;
 use super::word::Word;
+use crate::sys::system::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RedirectKind {
@@ -42,6 +43,8 @@ pub struct Command {
     pub cwd_if_cd_failed: Option<PathBuf>,
     /// Whether it runs on another machine or in a container.
     pub is_remote: bool,
+    /// Whose rules its paths follow.
+    pub system: System,
     /// Counted from 1. Text handed to another shell has the line of the command that hands it over.
     pub line: usize,
 }
@@ -56,9 +59,18 @@ impl Command {
         self.words.get(1..).unwrap_or_default()
     }
 
+    /// The commands among `all` that run this one, the nearest first.
+    pub fn wrappers<'a>(&self, all: &'a [Command]) -> impl Iterator<Item = &'a Command> + use<'a> {
+        std::iter::successors(self.parent, |inner| all[*inner].parent).map(|index| &all[index])
+    }
+
     /// The path that `text` names for this command. `..` and links are left for the caller to resolve.
     pub fn path(&self, text: &str) -> PathBuf {
-        join(&self.cwd, text)
+        self.path_from(&self.cwd, text)
+    }
+
+    pub fn path_from(&self, folder: &Path, text: &str) -> PathBuf {
+        join(folder, text, self.system)
     }
 }
 

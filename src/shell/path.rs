@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::word::UNKNOWN;
+use crate::sys::system::{System, split_drive};
 
 /// Whether no part of `path` is [`UNKNOWN`].
 pub fn is_known(path: &Path) -> bool {
@@ -10,15 +11,8 @@ pub fn is_known(path: &Path) -> bool {
 }
 
 /// The path that `text` names from `cwd`. Text with an unknown start may be absolute, so it is not joined.
-pub fn join(cwd: &Path, text: &str) -> PathBuf {
-    match text.as_bytes() {
-        // Git Bash spells `C:\x` as `/c/x`.
-        [b'/', drive] | [b'/', drive, b'/', ..] if cfg!(windows) => {
-            PathBuf::from(format!("{}:/{}", char::from(drive.to_ascii_uppercase()), text.get(3..).unwrap_or("")))
-        }
-        _ if text.starts_with(UNKNOWN) => PathBuf::from(text),
-        _ => cwd.join(text),
-    }
+pub fn join(cwd: &Path, text: &str, system: System) -> PathBuf {
+    system.join(if text.starts_with(UNKNOWN) { Path::new("") } else { cwd }, text)
 }
 
 /// Removes `.` and `..`, as `cd` does.
@@ -31,6 +25,8 @@ pub fn normalize(path: &Path) -> PathBuf {
             Component::ParentDir if normal.file_name().is_some_and(|name| !is_known(name.as_ref())) => {
                 normal = PathBuf::from(UNKNOWN.to_string());
             }
+            // A drive is a root, also where this system does not take it for one.
+            Component::ParentDir if normal.to_str().and_then(split_drive).is_some_and(|(_, rest)| rest.is_empty()) => {}
             Component::ParentDir => drop(normal.pop()),
             _ => normal.push(component),
         }

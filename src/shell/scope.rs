@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::path::{join, normalize};
 use super::syntax::Dialect;
 use super::word::UNKNOWN;
+use crate::sys::system::System;
 
 /// Further variables stay unknown, which keeps a copy of the scope cheap.
 const MAX_VARIABLES: usize = 200;
@@ -29,6 +30,7 @@ pub type Value = Rc<[String]>;
 
 #[derive(Clone, Default)]
 pub struct Scope {
+    pub system: System,
     pub cwd: PathBuf,
     variables: Rc<BTreeMap<Rc<str>, Value>>,
     pub cwd_if_cd_failed: Option<PathBuf>,
@@ -43,8 +45,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(context: &Context) -> Self {
-        let mut scope = Self { cwd: context.cwd.clone(), ..Self::default() };
+    pub fn new(context: &Context, system: System) -> Self {
+        let mut scope = Self { system, cwd: context.cwd.clone(), ..Self::default() };
         scope.set("IFS", [" ".to_owned()].into());
         for (name, value) in &context.variables {
             scope.set(name, [value.clone()].into());
@@ -84,7 +86,7 @@ impl Scope {
     pub fn change_folder(&mut self, folder: &str) {
         self.set("OLDPWD", [self.text("PWD")].into());
         self.cwd_if_cd_failed = None;
-        let folder = join(&self.cwd, folder);
+        let folder = join(&self.cwd, folder, self.system);
         let is_possible = folder.as_os_str().len() <= MAX_PATH_BYTES;
         self.cwd = if is_possible { normalize(&folder) } else { UNKNOWN.to_string().into() };
     }

@@ -17,6 +17,7 @@ use super::syntax::tree::{Chain, Item, List, Node, Pipeline, Redirection, Writte
 use super::syntax::{self, Dialect};
 use super::word::UNKNOWN;
 use super::wrappers::{self, Runs};
+use crate::sys::system::System;
 
 /// A `while read` loop over more lines than this is followed once, with an unknown line.
 const MAX_LINES_READ: usize = 50;
@@ -37,9 +38,14 @@ struct Walker<'a> {
 /// Every branch counts as taken, and a function's body counts where it is called. A wrapper such as `sudo` or `sh -c`
 /// is listed, and then what it runs.
 pub fn analyze(text: &str, context: &Context) -> Result<Vec<Command>, Error> {
+    analyze_on(System::HERE, text, context)
+}
+
+/// The same, by the rules of `system`.
+pub fn analyze_on(system: System, text: &str, context: &Context) -> Result<Vec<Command>, Error> {
     let (budget, files, functions, commands, traps) = Default::default();
     let mut walker = Walker { context, budget, files, functions, commands, traps };
-    walker.script(text, context.dialect, &mut Scope::new(context))?;
+    walker.script(text, context.dialect, &mut Scope::new(context, system))?;
     Ok(walker.commands)
 }
 
@@ -277,7 +283,7 @@ impl Walker<'_> {
 
     /// What the line has written to a file so far; otherwise unknown.
     fn file(&self, name: &str, scope: &Scope) -> Rc<str> {
-        let known = self.files.get(&normalize(&join(&scope.cwd, name)));
+        let known = self.files.get(&normalize(&join(&scope.cwd, name, scope.system)));
         known.cloned().unwrap_or_else(|| UNKNOWN.to_string().into())
     }
 
@@ -302,6 +308,7 @@ impl Walker<'_> {
             cwd_if_cd_failed: scope.cwd_if_cd_failed.clone(),
             is_remote: scope.is_remote,
             parent: scope.parent,
+            system: scope.system,
             ..command
         });
         Ok(self.commands.len() - 1)

@@ -12,4 +12,5 @@ pub mod paths;
 pub mod process;
 pub mod program;
 pub mod suggest;
+pub mod system;
 pub mod wildcard;

@@ -167,3 +167,89 @@ fn passing_grants_no_permission() {
     client.with_tools(&calls);
     assert!(sandbox.path("made").exists());
 }
+
+#[test]
+fn instead_denies_with_the_users_advice() {
+    let sandbox = Sandbox::new();
+    let flags = "--set 'instead.npm=Use pnpm here' --set 'instead.npm publish=Run ./release' --set 'allow=npm audit' \
+                 --set 'instead.git push=Ask me first' --set 'instead.python=Use `uv run python`'";
+    let guard = Guard::add(&sandbox, "command-guard", flags);
+    for (command, advice) in [
+        ("cd web && sudo /usr/bin/npm install", "Use pnpm here"),
+        ("npm --tag next publish", "Run ./release"),
+        ("git -C web push --force", "Ask me first"),
+        ("timeout 5 python a.py", "Use `uv run python`"),
+    ] {
+        let (verdict, reason) = guard.judge("Bash", json!({"command": command}));
+        assert!(verdict == "deny" && reason.ends_with(advice), "{command}: {reason}");
+    }
+    guard.gives("pass", &["pnpm install", "echo npm", "command -v npm", "git pull", "npm audit", "uv run python a.py"]);
+    sandbox.hookctl("add command-guard --yes --set 'instead.yarn= '").exits(1).says("has no advice");
+}
+
+#[test]
+fn branches_asks_before_a_commit_or_a_push_there() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.sh("git branch topic && git worktree add -q -b side ../side && git config alias.ci commit").exits(0);
+    let guard = Guard::add(&sandbox, "command-guard", "--set branches=main --set 'branches=release/*'");
+    let anywhere = [
+        "git push origin HEAD:main",
+        "git push origin topic:refs/heads/release/1.0",
+        "git push --all",
+        "git push origin 'refs/heads/*:refs/heads/*'",
+        "git switch main && git commit -m x",
+        "git checkout -b release/2 && git commit -m x",
+        "git checkout -t origin/release/2 && git push",
+        "git switch \"$NAME\" && git commit -m x",
+        "git worktree add ../new main && cd ../new && git commit -m x",
+    ];
+    let here = ["git commit -am x", "git push", "git push -u origin HEAD", "git ci -m x", "git merge topic"];
+    guard.gives("ask", &anywhere);
+    guard.gives("ask", &here);
+    guard.gives(
+        "ask",
+        &[
+            "git push origin $(git branch --show-current)",
+            "git switch topic && git switch - && git commit -m x",
+            "git switch -c topic; git commit -m x",
+            "git switch missing; git commit -m x",
+            "cd ../side && git -C ../project commit -m x",
+            "cd ../side && git --git-dir=../project/.git commit -m x",
+            "git -C ../side switch -c x && git commit -m x",
+        ],
+    );
+    guard.gives(
+        "pass",
+        &[
+            "git switch -c x && git commit -m x && git push -u origin x",
+            "git checkout -b \"$NAME\" && git commit -m x",
+            "git checkout topic && git commit -m main && git push",
+            "git branch x && git switch x && git commit -m x",
+            "git -C ../side commit -m x",
+            "git worktree add ../new && cd ../new && git commit -m x",
+            "git push origin main:topic; git push --tags; git push -n; git commit --dry-run",
+            "git pull; git merge --ff-only origin/main; git merge --abort; git log main",
+        ],
+    );
+    sandbox.sh("git switch -q topic").exits(0);
+    guard.gives("ask", &anywhere);
+    guard.gives("pass", &here);
+    guard.gives("ask", &["git checkout - && git commit -m x", "git -c push.default=matching push"]);
+    sandbox.sh("git config push.default upstream && git branch -q -u main").exits(0);
+    guard.gives("ask", &["git push"]);
+    sandbox.hookctl("add command-guard --yes --set 'branches=^main$'").exits(1).says("would match no branch");
+}
+
+#[test]
+fn the_client_keeps_the_house_rules() {
+    let sandbox = Sandbox::new();
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.git_init();
+    sandbox.add("command-guard --set 'instead.touch=Use the editor here' --set branches=main");
+    let lines = ["touch made", "git commit --allow-empty -m one", "git switch -c x && git commit --allow-empty -m two"];
+    let calls = lines.map(|command| ("Bash", json!({"command": command})));
+    client.with_tools(&calls).sends("Use the editor here").sends("commits on `main`");
+    assert!(!sandbox.path("made").exists());
+    assert_eq!(sandbox.sh("git log --format=%s").stdout, "two\nstart\n");
+}

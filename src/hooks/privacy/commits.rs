@@ -11,18 +11,16 @@ use crate::detect::{self, Finding};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::model::Verdict;
-use crate::shell::{self, Command, UNKNOWN, Word};
+use crate::shell::{self, Command, UNKNOWN};
 use crate::sys::files::LineCounter;
 use crate::sys::git::{self, Repository};
 use crate::ui;
-
-const COMMON_VERBS: &str = "add blame branch checkout cherry-pick clean clone commit config diff fetch grep init log ls-files \
-    merge mv pull push rebase remote reset restore rev-parse rm show stash status switch tag worktree";
 
 /// Starts each line that introduces a commit; its message follows.
 const COMMIT: &str = "\u{1}";
 
 struct Key {
+    kind: &'static str,
     place: String,
     fingerprint: String,
 }
@@ -32,7 +30,7 @@ pub fn judge(guard: &Guard, line: &str, site: &Site) -> Verdict {
     let commands = may_record.then(|| site.commands(line, &site.cwd).ok()).flatten().unwrap_or_default();
     let name = guard.kind.name;
     for (index, command) in commands.iter().enumerate().filter(|(_, command)| !command.is_remote) {
-        let (keys, deed, advice) = match Git::of(command).map(without_alias).or_else(|| push_by_gh(command)) {
+        let (keys, deed, advice) = match Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) {
             Some(git) if git.args().has("--dry-run --help") => continue,
             Some(git) if git.verb == "commit" => (
                 in_commit(&git, &commands[..index], line, guard),
@@ -56,32 +54,16 @@ pub fn judge(guard: &Guard, line: &str, site: &Site) -> Verdict {
                 let places =
                     keys.iter().take(5).map(|key| key.place.clone()).chain((keys.len() > 5).then(|| "more".to_owned()));
                 let places = detect::masked(&[&guard.detector], &ui::enumerate(places));
+                let kinds = keys.iter().map(|key| key.kind).collect();
                 let allow = how_to_allow(guard, keys.into_iter().map(|key| key.fingerprint)).unwrap_or_default();
-                return Verdict::block(format!(
+                let reason = format!(
                     "{name} denied this call: it would {deed} {places}. {advice}.\nFor the user to run. {allow}"
-                ));
+                );
+                return Verdict { kinds, ..Verdict::block(reason) };
             }
         }
     }
     Verdict::pass()
-}
-
-fn push_by_gh(command: &Command) -> Option<Git<'_>> {
-    let pushes = command.program() == "gh" && command.arguments().iter().any(|word| word.text == "--push");
-    pushes.then(|| Git { folder: command.cwd.clone(), settings: Vec::new(), verb: "push", words: Vec::new() })
-}
-
-/// Git has no alias by the name of one of its own commands.
-fn without_alias(git: Git) -> Git {
-    let is_own = shell::is_listed(COMMON_VERBS, git.verb);
-    let name = format!("alias.{}", git.verb);
-    let printed = (!is_own).then(|| git::output(git.command()?.args(["config", "--get", &name]), DEADLINE)).flatten();
-    let meaning = String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned();
-    let mut words = meaning.split_whitespace().skip_while(|word| *word == "!git");
-    let Some(verb) = words.next().and_then(|word| ["commit", "push"].into_iter().find(|it| *it == word)) else {
-        return git;
-    };
-    Git { verb, words: words.map(Word::literal).chain(git.words).collect(), ..git }
 }
 
 fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Result<Vec<Key>> {
@@ -177,5 +159,9 @@ fn unmistakable(guard: &Guard, text: &str) -> impl Iterator<Item = Finding> {
 }
 
 fn key(text: &str, finding: &Finding, place: &str) -> Key {
-    Key { place: format!("a {} {place}", finding.kind), fingerprint: detect::fingerprint(&text[finding.range.clone()]) }
+    Key {
+        kind: finding.kind,
+        place: format!("a {} {place}", finding.kind),
+        fingerprint: detect::fingerprint(&text[finding.range.clone()]),
+    }
 }

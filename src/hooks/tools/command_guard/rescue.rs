@@ -98,7 +98,7 @@ impl Rescue {
         let (first, second) = (args.texts().next().unwrap_or("push"), args.texts().nth(1));
         match (git.verb, first) {
             ("worktree", "remove") | ("submodule", "deinit") if args.has("-f --force") => {
-                self.dooms.extend(second.map(|path| Doom::tree(sys::paths::real(&shell::join(&git.folder, path)))));
+                self.dooms.extend(second.map(|path| Doom::tree(sys::paths::real(&git.path(path)))));
             }
             ("stash", "drop" | "clear") => self.dooms.append(&mut self.stashed),
             ("stash", "push" | "save") => {

@@ -1,0 +1,231 @@
+//! Goes through a line's commands, keeps the worst that it finds, and notes what is to be saved.
+
+use std::path::Path;
+
+use super::branches::{Branches, Deed};
+use super::entry::{Entry, spelled};
+use super::harm::{Harm, Level};
+use super::inline::implied_commands;
+use super::instead::Instead;
+use super::rescue::Rescue;
+use super::rules::Rules;
+use super::signs::{blind_shell, is_recursive, kills_a_runtime};
+use super::target::Target;
+use super::{files, lists};
+use crate::hooks::git::Git;
+use crate::hooks::site::Site;
+use crate::hooks::tools::excerpt::excerpt;
+use crate::shell::{self, Change, Command, Effect, Error};
+use crate::sys::git::Repository;
+use crate::sys::wildcard;
+
+/// How far to follow a script that runs a command that runs a script.
+const MAX_INLINE_DEPTH: usize = 3;
+
+const DENIED_BY_USER: Harm =
+    Harm { level: Level::Deny, does: "is on the `deny` list", safer: "do without it, or ask the user to run it" };
+
+const FORK_BOMB: Harm =
+    Harm { level: Level::Deny, does: "starts copies of itself without end", safer: "use a loop with a limit" };
+
+const AFTER_FAILED_CD: Harm = Harm {
+    level: Level::Ask,
+    does: "follows a `cd` to a folder that does not exist, so it would run in the wrong one",
+    safer: "join the two with `&&`",
+};
+
+const UNREADABLE: Harm = Harm {
+    level: Level::Ask,
+    does: "runs commands that are not known until it runs",
+    safer: "print them first, and then run them written out",
+};
+
+const KILLS_RUNTIME: Harm = Harm {
+    level: Level::Ask,
+    does: "ends every process of a runtime, also those of other programs and perhaps the client itself",
+    safer: "end the one process by its id or its port",
+};
+
+pub struct Finding {
+    pub level: Level,
+    /// For the record.
+    pub kind: &'static str,
+    pub reason: String,
+}
+
+pub struct Judge<'a> {
+    pub site: &'a Site,
+    pub rules: Rules,
+    pub allow: Vec<Entry>,
+    pub deny: Vec<Entry>,
+    pub instead: Instead<'a>,
+    pub branches: Branches<'a>,
+    pub worst: Option<Finding>,
+    pub rescue: Rescue,
+}
+
+impl Judge<'_> {
+    /// `origins` are the commands that imply these, outermost first.
+    pub fn commands(&mut self, commands: &[Command], origins: &[&Command]) -> Result<(), Error> {
+        let mut earlier = Earlier::default();
+        for command in commands {
+            if self.deny.iter().any(|entry| entry.matches(command, commands)) {
+                self.note(DENIED_BY_USER, command, origins);
+            }
+            let deed = self.branches.follow(command)?;
+            if command.wrappers(commands).any(|wrapper| self.allow.iter().any(|entry| entry.names(wrapper))) {
+                continue;
+            }
+            let is_allowed = self.allow.iter().any(|entry| entry.matches(command, commands));
+            if let Some(advice) = self.instead.advice(command, commands).filter(|_| !is_allowed) {
+                self.note_advice(advice, command);
+            }
+            let git = Git::of(command);
+            let spelled_out = git.as_ref().map(|git| git.spelled_out(command));
+            if let Some(harm) = self.harm_to_files(spelled_out.as_ref().unwrap_or(command), earlier)? {
+                self.note(harm, command, origins);
+            }
+            earlier.add(command);
+            if let Some(cwd) = command.cwd_if_cd_failed.clone().filter(|_| !earlier.made_folders && !command.is_remote)
+                && !command.cwd.exists()
+                && self.harm_to_files(&Command { cwd, ..command.clone() }, earlier)?.is_some()
+            {
+                self.note(AFTER_FAILED_CD, command, origins);
+            }
+            let git = git.filter(|_| !command.is_remote);
+            let is_scratch =
+                git.as_ref().map(|git| self.is_in_scratch_clone(git, command)).transpose()?.unwrap_or(false);
+            git.filter(|_| !is_scratch).inspect(|git| self.rescue.add_git(git));
+            if is_scratch || is_allowed {
+                continue;
+            }
+            if let Some(harm) = self.rules.harm(spelled_out.as_ref().unwrap_or(command)) {
+                self.note(harm, command, origins);
+            }
+            if let Some(deed) = deed {
+                self.note_deed(deed, command);
+            }
+            if kills_a_runtime(command, commands) {
+                self.note(KILLS_RUNTIME, command, origins);
+            }
+            if command.piped_from.is_some() && is_recursive(command, commands) {
+                self.note(FORK_BOMB, command, origins);
+            }
+            if let Some(shell) = blind_shell(command, commands) {
+                self.note(UNREADABLE, shell, origins);
+            }
+            for implied in implied_commands(command, self.site)? {
+                if origins.len() == MAX_INLINE_DEPTH {
+                    return Err(Error::TooComplex);
+                }
+                self.commands(&implied, &[origins, &[command]].concat())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it touches only a repository of its own under the temporary folder.
+    fn is_in_scratch_clone(&self, git: &Git, command: &Command) -> Result<bool, Error> {
+        let is_temporary = |path: &Path| {
+            let change = Change { path: path.to_owned(), text: String::new(), effect: Effect::Edit, source: None };
+            Ok(Target::of(&change, command, self.site)?.is_temporary(self.site))
+        };
+        let is_shared =
+            || Repository::around(&git.folder).map_or(Ok(false), |it| is_temporary(&it.common_dir).map(|it: bool| !it));
+        let may_be_elsewhere = command.cwd_if_cd_failed.is_some() && !git.folder.exists() && git.folder == command.cwd;
+        Ok(git.verb != "push" && !may_be_elsewhere && is_temporary(&git.folder)? && !is_shared()?)
+    }
+
+    /// The worst among the changes that `allow` does not cover.
+    fn harm_to_files(&mut self, command: &Command, earlier: Earlier) -> Result<Option<Harm>, Error> {
+        let changes = shell::changes(command);
+        let mut worst: Option<Harm> = None;
+        for change in &changes {
+            let harm = files::harm(change, command, self.site)?;
+            let is_allowed = || self.allow.iter().any(|entry| entry.covers(change, &changes, command));
+            self.rescue.add_change(change, command, self.site, harm.is_some() && !is_allowed())?;
+            let Some(harm) = harm else { continue };
+            if worst.is_none_or(|worst| harm.level > worst.level)
+                && !(harm.level == Level::Ask && earlier.cloned && is_new_repository(change, command))
+                && !is_allowed()
+            {
+                worst = Some(harm);
+            }
+        }
+        Ok(worst)
+    }
+
+    fn note(&mut self, harm: Harm, command: &Command, origins: &[&Command]) {
+        self.keep(harm.level, harm.does, || {
+            format!("command-guard: {} {}. Safer: {}.", quoted(command, origins), harm.does, harm.safer)
+        });
+    }
+
+    fn note_advice(&mut self, advice: &str, command: &Command) {
+        self.keep(Level::Deny, "has a replacement in `instead`", || {
+            let command = excerpt(&spelled(command));
+            format!("command-guard: `{command}` is against a rule of the user's, who says: {advice}")
+        });
+    }
+
+    fn note_deed(&mut self, deed: Deed, command: &Command) {
+        let command = excerpt(&spelled(command));
+        self.keep(Level::Ask, "changes a branch listed in `branches`", || match deed {
+            Deed::Commit(branch) => format!(
+                "command-guard: `{command}` commits on `{}`, which the `branches` option protects. \
+                 Safer: start a branch with `git switch -c NAME`.",
+                excerpt(&branch)
+            ),
+            Deed::Push(branch) => format!(
+                "command-guard: `{command}` pushes to `{}`, which the `branches` option protects. \
+                 Safer: push another branch, and open a pull request.",
+                excerpt(&branch)
+            ),
+            Deed::Unknown => format!(
+                "command-guard: `{command}` changes a branch that is not known until it runs, and the `branches` \
+                 option protects some. Safer: write the branch and the folder out."
+            ),
+        });
+    }
+
+    /// Of equals, the first stays.
+    fn keep(&mut self, level: Level, kind: &'static str, reason: impl FnOnce() -> String) {
+        if self.worst.as_ref().is_none_or(|worst| level > worst.level) {
+            self.worst = Some(Finding { level, kind, reason: reason() });
+        }
+    }
+}
+
+/// In backquotes, with the command that implies it.
+fn quoted(command: &Command, origins: &[&Command]) -> String {
+    let text = excerpt(&spelled(command));
+    match origins.first() {
+        Some(origin) if origin.program() == "git" && command.program() == "git" => {
+            format!("`{}`", excerpt(&spelled(origin)))
+        }
+        Some(origin) => {
+            let text = text.trim_start_matches("query ").trim_start_matches("call ");
+            format!("`{}`, by way of `{text}`,", excerpt(&spelled(origin)))
+        }
+        None => format!("`{text}`"),
+    }
+}
+
+/// What the line has done so far, which the disk does not show yet.
+#[derive(Clone, Copy, Default)]
+struct Earlier {
+    made_folders: bool,
+    cloned: bool,
+}
+
+impl Earlier {
+    fn add(&mut self, command: &Command) {
+        self.made_folders |= lists::has("programs that make folders", command.program());
+        self.cloned |= command.program() == "git" && command.arguments().first().is_some_and(|it| it.text == "clone");
+    }
+}
+
+fn is_new_repository(change: &Change, command: &Command) -> bool {
+    let is_literal = shell::is_known(&change.path) && !wildcard::has_wildcard(&change.text);
+    is_literal && !command.is_remote && change.path.ends_with(".git") && !change.path.exists()
+}
