@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use crate::client::names::PROJECT_VARIABLE;
 use crate::hooks::hook::Setup;
 use crate::model::Session;
-use crate::shell::{self, Command, Context, Error};
+use crate::shell::{self, Command, Context, Dialect, Error};
 use crate::sys::git::Repository;
 use crate::sys::paths::{self, real};
-use crate::sys::wildcard;
+use crate::sys::system::System;
+use crate::sys::wildcard::{self, Globbing};
 
 /// How many path components, and how many of their bytes, one tool call may have looked up.
 const MAX_LOOKUPS: usize = 40_000;
 const BYTES_PER_LOOKUP: usize = 256;
 
 pub struct Site {
+    pub system: System,
     pub cwd: PathBuf,
     project: PathBuf,
     home: PathBuf,
@@ -27,8 +29,16 @@ pub struct Site {
 impl Site {
     pub fn new(setup: &Setup, session: &Session) -> Site {
         let project = setup.project();
-        let (cwd, home) = (project.join(&session.cwd), setup.places.home.clone());
-        Site { cwd, project, home, real: OnceCell::new(), lookups: Cell::new(0) }
+        Site::on(System::HERE, project.join(&session.cwd), project, setup.places.home.clone())
+    }
+
+    pub fn on(system: System, cwd: PathBuf, project: PathBuf, home: PathBuf) -> Site {
+        Site { system, cwd, project, home, real: OnceCell::new(), lookups: Cell::new(0) }
+    }
+
+    /// The path that a tool is given as `text`.
+    pub fn path(&self, text: &str) -> PathBuf {
+        paths::expand_on(self.system, text, &self.cwd, &self.home)
     }
 
     pub fn project(&self) -> &Path {
@@ -55,8 +65,13 @@ impl Site {
         })
     }
 
-    /// No variable comes from the environment, since a repository can set those.
+    /// The commands of a line of bash.
     pub fn commands(&self, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
+        self.commands_in(Dialect::Bash, line, cwd)
+    }
+
+    /// No variable comes from the environment, since a repository can set those.
+    pub fn commands_in(&self, dialect: Dialect, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let variables =
             [("HOME", text(&self.home)), (PROJECT_VARIABLE, text(&self.project)), ("TMPDIR", "/tmp/".into())];
@@ -65,9 +80,9 @@ impl Site {
             cwd: cwd.to_owned(),
             variables: variables.map(|(name, value)| (name.to_owned(), value)).into(),
             repository: line.contains("--show-toplevel").then(repository),
-            ..Context::default()
+            dialect,
         };
-        shell::analyze(line, &context)
+        shell::analyze_on(self.system, line, &context)
     }
 
     /// Pays for looking at the disk, or for other work that grows with the number of paths.
@@ -77,7 +92,7 @@ impl Site {
     }
 
     /// The path as written, and the files that its globs match now. Folders are not searched for `**`.
-    pub fn with_glob_matches(&self, path: &Path) -> Result<Vec<PathBuf>, Error> {
+    pub fn with_glob_matches(&self, path: &Path, globbing: Globbing) -> Result<Vec<PathBuf>, Error> {
         let mut found = vec![PathBuf::new()];
         for name in path {
             self.spend(found.len())?;
@@ -86,7 +101,7 @@ impl Site {
             for folder in found.iter().filter(|_| wildcard::has_wildcard(&glob) && glob != "**" && glob.len() < 256) {
                 for entry in folder.read_dir().into_iter().flatten().flatten() {
                     self.spend(1)?;
-                    if wildcard::glob_matches(&glob, &entry.file_name().to_string_lossy()) {
+                    if globbing.matches(&glob, &entry.file_name().to_string_lossy()) {
                         matched.push(entry.path());
                     }
                 }
@@ -99,7 +114,16 @@ impl Site {
 
     /// The file that the system would reach by `path`.
     pub fn resolve(&self, path: &Path, follows_last: bool) -> Result<PathBuf, Error> {
+        let path = &if self.system == System::Windows { self.as_windows_takes(path) } else { path.to_owned() };
         let real = paths::resolve(path, follows_last, |at| self.spend(1 + at.as_os_str().len() / BYTES_PER_LOOKUP))?;
-        Ok(real.unwrap_or_else(|| shell::normalize(path)))
+        let real = real.unwrap_or_else(|| shell::normalize(path));
+        Ok(if self.system == System::Linux { real } else { paths::as_stored(&real) })
+    }
+
+    /// Windows takes out `..` before it follows any link, and Git Bash's `/tmp` is the user's temporary folder.
+    fn as_windows_takes(&self, path: &Path) -> PathBuf {
+        let path = shell::normalize(path);
+        let in_temporary = |rest: &Path| self.home.join("AppData/Local/Temp").iter().chain(rest).collect();
+        path.strip_prefix("/tmp").map_or_else(|_| path.clone(), in_temporary)
     }
 }

@@ -6,6 +6,7 @@ use super::args::{Args, is_listed};
 use super::command::{Command, RedirectKind};
 use super::find::Search;
 use super::word::{UNKNOWN, Word};
+use crate::sys::system::{System, split_drive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -70,6 +71,7 @@ impl<'a> List<'a> {
             "" => command.assignments.is_empty() && command.input.is_none(),
             ":" | "true" => true,
             "echo" | "printf" => command.arguments().iter().all(|word| matches!(&*word.text, "" | "-n")),
+            "set-content" => command.input.as_deref().is_none_or(|text| text.trim().is_empty()),
             "cat" => command.arguments().iter().any(|word| is_void(&word.text)),
             _ => false,
         };
@@ -181,8 +183,8 @@ impl<'a> List<'a> {
         let is_exact = !is_folder || target.len() > 4096 || self.args("").has("-T --no-target-directory");
         for source in sources.iter().take(if is_exact { 1 } else { usize::MAX }) {
             // These name a folder's contents. So does a last slash, to rsync and on a Mac.
-            let slash_counts =
-                self.command.program() == "rsync" || cfg!(target_os = "macos") && self.command.program() == "cp";
+            let slash_counts = self.command.program() == "rsync"
+                || self.command.system == System::MacOs && self.command.program() == "cp";
             let is_contents = source.ends_with("/.") || *source == "." || source.ends_with('/') && slash_counts;
             let name =
                 Path::new(source).file_name().filter(|_| !is_exact && !is_contents).map(|name| name.to_string_lossy());
@@ -222,7 +224,9 @@ impl<'a> List<'a> {
             return self.of_arrivals(Effect::Replace, &sources, target, false);
         }
         // `host:path` is in a place unknown.
-        let target = target.split_once(':').map_or(target.to_owned(), |(_, path)| format!("{}/{path}", UNKNOWN));
+        let on_host =
+            target.split_once(':').filter(|_| self.command.system != System::Windows || split_drive(target).is_none());
+        let target = on_host.map_or(target.to_owned(), |(_, path)| format!("{}/{path}", UNKNOWN));
         if sources.iter().any(|source| source.ends_with(['/', '.', '*'])) {
             self.add(Effect::DeleteTree, [format!("{}/*", target.trim_end_matches('/'))]);
         } else {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::path::join;
 use super::word::Word;
 use crate::sys::system::System;
+use crate::sys::wildcard::Globbing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RedirectKind {
@@ -29,6 +30,8 @@ pub struct Redirect {
 pub struct Command {
     /// The program and its arguments. Empty for bare assignments, and for the redirections of a compound command.
     pub words: Vec<Word>,
+    /// For a command of PowerShell or cmd, its own words. `words` then restate it as the Unix command that does the same.
+    pub written: Option<Rc<[Word]>>,
     pub assignments: Vec<(String, Word)>,
     pub redirects: Vec<Redirect>,
     /// The text on standard input, from a pipe or a heredoc.
@@ -57,6 +60,16 @@ impl Command {
 
     pub fn arguments(&self) -> &[Word] {
         self.words.get(1..).unwrap_or_default()
+    }
+
+    /// The command as it was written, if `words` restate it.
+    pub fn as_written(&self) -> Option<Command> {
+        let words = self.written.as_deref()?.to_vec();
+        Some(Command { words, cwd: self.cwd.clone(), system: self.system, ..Command::default() })
+    }
+
+    pub fn globbing(&self) -> Globbing {
+        Globbing { system: self.system, is_loose: self.written.is_some() }
     }
 
     /// The commands among `all` that run this one, the nearest first.

@@ -10,13 +10,16 @@ mod command;
 mod error;
 mod expand;
 mod find;
+mod host;
 mod output;
 mod path;
+mod powershell;
 mod scope;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod windows;
 mod word;
 mod wrappers;
 
@@ -26,8 +29,10 @@ pub use command::{Command, Redirect, RedirectKind};
 pub use error::Error;
 pub use output::printed;
 pub use path::{is_known, normalize};
+pub use powershell::is_pipeline_filter;
 pub use scope::Context;
 pub use syntax::{Dialect, alternatives, check_syntax, split, unescape};
 pub use walk::{analyze, analyze_on};
+pub use windows::launch::is_windows_shell;
 pub use word::{UNKNOWN, Word, joined};
 pub use wrappers::is_shell;

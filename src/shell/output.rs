@@ -33,7 +33,7 @@ pub fn output(command: &Command, file: &dyn Fn(&str) -> Rc<str>, repository: Opt
             Some(fits.then(|| files.concat()).ok_or(Error::TooComplex)?)
         }
         // A filter prints at most what it was given.
-        "cat" | "tee" | "sort" | "uniq" | "head" | "tail" => input(),
+        "cat" | "tee" | "set-content" | "sort" | "uniq" | "head" | "tail" => input(),
         "grep" if args().has("-v") => input(),
         // Of a listing, a search leaves some entries.
         "grep" | "egrep" => input().map(|text| text.replace("*\n", &format!("*{UNKNOWN}.{UNKNOWN}\n"))),

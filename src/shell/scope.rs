@@ -83,10 +83,15 @@ impl Scope {
         self.set(name, [UNKNOWN.to_string()].into());
     }
 
+    /// The path that `text` names from the working folder.
+    pub fn path(&self, text: &str) -> PathBuf {
+        join(&self.cwd, text, self.system)
+    }
+
     pub fn change_folder(&mut self, folder: &str) {
         self.set("OLDPWD", [self.text("PWD")].into());
         self.cwd_if_cd_failed = None;
-        let folder = join(&self.cwd, folder, self.system);
+        let folder = self.path(folder);
         let is_possible = folder.as_os_str().len() <= MAX_PATH_BYTES;
         self.cwd = if is_possible { normalize(&folder) } else { UNKNOWN.to_string().into() };
     }

@@ -6,17 +6,18 @@ use std::rc::Rc;
 
 use super::args::{Args, is_listed};
 use super::budget::Budget;
-use super::builtins;
 use super::command::{Command, Redirect, RedirectKind};
 use super::error::Error;
 use super::expand::{self, Shell};
+use super::host::Host;
 use super::output::{Printed, output};
-use super::path::{join, normalize};
+use super::path::normalize;
 use super::scope::{Context, Scope};
 use super::syntax::tree::{Chain, Item, List, Node, Pipeline, Redirection, Written};
 use super::syntax::{self, Dialect};
 use super::word::UNKNOWN;
-use super::wrappers::{self, Runs};
+use super::wrappers::{self, Language, Runs};
+use super::{builtins, powershell, windows};
 use crate::sys::system::System;
 
 /// A `while read` loop over more lines than this is followed once, with an unknown line.
@@ -45,7 +46,12 @@ pub fn analyze(text: &str, context: &Context) -> Result<Vec<Command>, Error> {
 pub fn analyze_on(system: System, text: &str, context: &Context) -> Result<Vec<Command>, Error> {
     let (budget, files, functions, commands, traps) = Default::default();
     let mut walker = Walker { context, budget, files, functions, commands, traps };
-    walker.script(text, context.dialect, &mut Scope::new(context, system))?;
+    let mut scope = Scope::new(context, system);
+    // Git Bash has Windows' variables too.
+    for (name, _) in windows::paths::FOLDER_VARIABLES.iter().filter(|_| system == System::Windows) {
+        scope.set(name, [windows::paths::variable(name, &scope)].into());
+    }
+    walker.script(text, Language::Shell(context.dialect), &mut scope)?;
     Ok(walker.commands)
 }
 
@@ -66,10 +72,64 @@ impl Shell for Walker<'_> {
     }
 }
 
+impl Host for Walker<'_> {
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+
+    fn file(&self, name: &str, scope: &Scope) -> Rc<str> {
+        let known = self.files.get(&normalize(&scope.path(name)));
+        known.cloned().unwrap_or_else(|| UNKNOWN.to_string().into())
+    }
+
+    fn record(&mut self, mut command: Command, scope: &Scope) -> Result<usize, Error> {
+        windows::programs::restate(&mut command, scope);
+        // `psql -f FILE` reads the file as it would read standard input.
+        if command.program() == "psql"
+            && let Some(name) = Args::parse(command.arguments(), "-f --file").value("-f --file").filter(|it| *it != "-")
+        {
+            command.input = Some(self.file(name, scope));
+        }
+        if command.input.is_none() {
+            command.input.clone_from(&scope.input);
+            command.piped_from = scope.piped_from;
+        }
+        // Whoever judges the command reads its input, and joins each of its words to the folder.
+        let parts = 1 + command.words.len() + command.redirects.len();
+        self.budget.steps(parts)?;
+        self.budget.bytes(parts * scope.cwd.as_os_str().len() + command.input.as_ref().map_or(0, |text| text.len()))?;
+        command.line = scope.fixed_line.unwrap_or(command.line);
+        self.commands.push(Command {
+            cwd: scope.cwd.clone(),
+            cwd_if_cd_failed: scope.cwd_if_cd_failed.clone(),
+            is_remote: scope.is_remote,
+            parent: scope.parent,
+            system: scope.system,
+            ..command
+        });
+        Ok(self.commands.len() - 1)
+    }
+
+    fn carry_out(&mut self, index: usize, scope: &mut Scope) -> Printed {
+        if self.commands[index].program() == "trap" {
+            self.traps.push((index, scope.clone()));
+            return Ok(String::new());
+        }
+        self.budget.enter()?;
+        let printed = self.follow(index, scope)?;
+        self.budget.leave();
+        self.deliver(index, printed)
+    }
+}
+
 impl Walker<'_> {
-    fn script(&mut self, text: &str, dialect: Dialect, scope: &mut Scope) -> Printed {
+    fn script(&mut self, text: &str, language: Language, scope: &mut Scope) -> Printed {
         self.budget.bytes(text.len())?;
-        let list = syntax::parse(text, dialect, &mut self.budget)?;
+        let list = match language {
+            Language::Cmd => return windows::cmd::read(text, self, scope),
+            Language::Shell(Dialect::PowerShell) => return powershell::read(text, self, scope),
+            Language::Shell(dialect) => syntax::parse(text, dialect, &mut self.budget)?,
+        };
         let outer_traps = self.traps.len();
         let printed = self.list(&list, scope)?;
         // A trap runs at the end, and so sees the variables and functions that come after it.
@@ -281,49 +341,9 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// What the line has written to a file so far; otherwise unknown.
-    fn file(&self, name: &str, scope: &Scope) -> Rc<str> {
-        let known = self.files.get(&normalize(&join(&scope.cwd, name, scope.system)));
-        known.cloned().unwrap_or_else(|| UNKNOWN.to_string().into())
-    }
-
-    fn record(&mut self, mut command: Command, scope: &Scope) -> Result<usize, Error> {
-        // `psql -f FILE` reads the file as it would read standard input.
-        if command.program() == "psql"
-            && let Some(name) = Args::parse(command.arguments(), "-f --file").value("-f --file").filter(|it| *it != "-")
-        {
-            command.input = Some(self.file(name, scope));
-        }
-        if command.input.is_none() {
-            command.input.clone_from(&scope.input);
-            command.piped_from = scope.piped_from;
-        }
-        // Whoever judges the command reads its input, and joins each of its words to the folder.
-        let parts = 1 + command.words.len() + command.redirects.len();
-        self.budget.steps(parts)?;
-        self.budget.bytes(parts * scope.cwd.as_os_str().len() + command.input.as_ref().map_or(0, |text| text.len()))?;
-        command.line = scope.fixed_line.unwrap_or(command.line);
-        self.commands.push(Command {
-            cwd: scope.cwd.clone(),
-            cwd_if_cd_failed: scope.cwd_if_cd_failed.clone(),
-            is_remote: scope.is_remote,
-            parent: scope.parent,
-            system: scope.system,
-            ..command
-        });
-        Ok(self.commands.len() - 1)
-    }
-
     fn run(&mut self, command: Command, scope: &mut Scope) -> Printed {
         let index = self.record(command, scope)?;
-        if self.commands[index].program() == "trap" {
-            self.traps.push((index, scope.clone()));
-            return Ok(String::new());
-        }
-        self.budget.enter()?;
-        let printed = self.follow(index, scope)?;
-        self.budget.leave();
-        self.deliver(index, printed)
+        self.carry_out(index, scope)
     }
 
     /// Follows a recorded command into whatever it runs.
@@ -356,9 +376,9 @@ impl Walker<'_> {
                     self.budget.bytes(words.iter().map(|word| word.text.len()).sum())?;
                     self.run(Command { words, line, ..Command::default() }, &mut inner)?
                 }
-                Runs::Script(text) => {
+                Runs::Script(text, language) => {
                     inner.fixed_line = Some(line);
-                    self.script(&text, Dialect::Bash, &mut inner).map_err(|error| match error {
+                    self.script(&text, language, &mut inner).map_err(|error| match error {
                         Error::Syntax { message, .. } => Error::Syntax { message, line },
                         other => other,
                     })?

@@ -7,7 +7,8 @@ use super::command::Command;
 use super::error::Error;
 use super::find::Search;
 use super::scope::Scope;
-use super::syntax::split;
+use super::syntax::{Dialect, split};
+use super::windows::launch::{self, Launch, is_windows_shell};
 use super::word::{UNKNOWN, Word, joined};
 
 const TABLE: &str = include_str!("wrappers.txt");
@@ -21,9 +22,27 @@ pub fn is_shell(program: &str) -> bool {
     is_listed("sh bash dash zsh ksh ash mksh fish csh tcsh", program)
 }
 
+#[derive(Clone, Copy)]
+pub enum Language {
+    Shell(Dialect),
+    Cmd,
+}
+
+const POWERSHELL: Language = Language::Shell(Dialect::PowerShell);
+
+impl Language {
+    fn of_file(name: &str) -> Language {
+        match name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "ps1" => POWERSHELL,
+            "bat" | "cmd" => Language::Cmd,
+            _ => Language::Shell(Dialect::Bash),
+        }
+    }
+}
+
 pub enum Runs {
     Words(Vec<Word>),
-    Script(String),
+    Script(String, Language),
 }
 
 /// What a wrapper runs, and how that differs from running it directly.
@@ -43,7 +62,11 @@ impl Handover {
     }
 
     fn script(text: &str) -> Self {
-        Self::of(Runs::Script(text.to_owned()))
+        Self::script_in(Language::Shell(Dialect::Bash), text)
+    }
+
+    fn script_in(language: Language, text: &str) -> Self {
+        Self::of(Runs::Script(text.to_owned(), language))
     }
 
     fn of_input(command: &Command) -> Option<Self> {
@@ -78,8 +101,9 @@ impl Handover {
 pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Vec<Handover>, Error> {
     let words = command.arguments();
     let from_file = |words: &[Word]| {
-        let text = Some(file(&words.first()?.text)).filter(|text| text.trim() != UNKNOWN.to_string())?;
-        Some(Handover::script(&text).with_arguments(words))
+        let text =
+            Some(file(&words.first()?.text.replace('\\', "/"))).filter(|text| text.trim() != UNKNOWN.to_string())?;
+        Some(Handover::script_in(Language::of_file(&words[0].text), &text).with_arguments(words))
     };
     let is_standard_input = |words: &[Word]| words.first().is_none_or(|word| is_listed("- /dev/stdin", &word.text));
     let one = match command.program() {
@@ -93,6 +117,24 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
             .1
             .split_last()
             .and_then(|(_, rest)| Some(Handover::script(&rest.first()?.text))),
+        shell if is_windows_shell(shell) => {
+            let (language, (launch, folder)) = match shell.eq_ignore_ascii_case("cmd") {
+                true => (Language::Cmd, (launch::of_cmd(words), None)),
+                false => (POWERSHELL, launch::of_powershell(shell, words)),
+            };
+            let handover = match launch {
+                Launch::Text(text) => Some(Handover::script_in(language, &text)),
+                Launch::Input => command
+                    .input
+                    .as_ref()
+                    .map(|text| Handover { uses_up_input: true, ..Handover::script_in(language, text) }),
+                Launch::File(words) => from_file(words).or_else(|| Some(Handover::of(Runs::Words(words.to_vec())))),
+            };
+            handover.map(|it| Handover { folder: folder.map(|folder| folder.replace('\\', "/")), ..it })
+        }
+        // These reach bash's reader when they are sent to a Windows machine, as by `ssh`.
+        "Remove-Item" => Some(Handover::script_in(POWERSHELL, &launch::command_line(&command.words))),
+        "rd" | "del" => Some(Handover::script_in(Language::Cmd, &launch::command_line(&command.words))),
         shell if is_shell(shell) || is_listed("$SHELL ${SHELL}", command.words[0].raw.trim_matches('"')) => {
             let words = &words[words.iter().take_while(|word| word.text.starts_with('+')).count()..];
             match Args::parse_leading(words, "-o -O --rcfile --init-file") {
@@ -106,7 +148,7 @@ pub fn handovers(command: &Command, file: &dyn Fn(&str) -> Rc<str>) -> Result<Ve
         }
         _ if command.words[0].text.contains('/')
             && let Some(script) = from_file(&command.words)
-            && matches!(&script.runs, Runs::Script(text) if is_shell_script(text)) =>
+            && matches!(&script.runs, Runs::Script(text, _) if is_shell_script(text)) =>
         {
             Some(script)
         }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use super::system::{System, split_drive, split_git_bash_drive};
 use super::wildcard;
 
 #[derive(Clone, Default)]
@@ -20,19 +21,23 @@ pub struct Pattern {
     dialect: Dialect,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum Dialect {
-    /// Ignores case where the usual file system takes `.ENV` for `.env`.
-    #[default]
-    Lenient,
+    /// Takes names for one where the system does, as `.ENV` and `.env`.
+    Lenient(System),
     /// Minds case, and takes `?` or a class for one byte.
     Git,
 }
 
+impl Default for Dialect {
+    fn default() -> Dialect {
+        Dialect::Lenient(System::HERE)
+    }
+}
+
 impl Dialect {
-    fn folded(self, name: &str) -> Cow<'_, str> {
-        let ignores_case = cfg!(any(target_os = "macos", windows)) && matches!(self, Dialect::Lenient);
-        if ignores_case { name.to_lowercase().into() } else { name.into() }
+    fn system(self) -> System {
+        if let Dialect::Lenient(system) = self { system } else { System::Linux }
     }
 
     fn matches(self, glob: &str, name: &str) -> bool {
@@ -40,7 +45,7 @@ impl Dialect {
             let [glob, name] = [glob, name].map(|text| text.bytes().map(char::from).collect::<String>());
             return wildcard::matches(&glob, &name);
         }
-        wildcard::matches(&self.folded(glob), &self.folded(name))
+        wildcard::matches(&self.system().key(glob), &self.system().key(name))
     }
 }
 
@@ -65,13 +70,37 @@ fn names(path: &Path) -> Vec<Cow<'_, str>> {
     path.iter().map(|name| name.to_string_lossy()).collect()
 }
 
+/// The drive or the share that a pattern starts with, and the rest from its slash on.
+fn split_windows_root(body: &str) -> Option<(PathBuf, &str)> {
+    let from_git_bash = || split_git_bash_drive(body).filter(|_| body.starts_with("//"));
+    if let Some((drive, rest)) = split_drive(body).or_else(from_git_bash) {
+        return Some((format!("{drive}:/").into(), if rest.len() > 1 { rest } else { "/**" }));
+    }
+    let end = body.strip_prefix("//")?.match_indices('/').nth(1).map_or(body.len(), |(at, _)| at + 2);
+    Some(match body.split_at(end) {
+        (share, _) if wildcard::has_wildcard(share) => (PathBuf::new(), body),
+        (share, rest) => (format!("{share}/").into(), if rest.len() > 1 { rest } else { "/**" }),
+    })
+}
+
 impl Pattern {
     /// Beyond gitignore: `~/` starts at the home folder, `//` at the root of the disk, and `../` leaves the project.
     pub fn new(text: &str, project: &Path, home: &Path) -> Pattern {
+        Pattern::on(System::HERE, text, project, home)
+    }
+
+    /// The same, by the rules of `system`. On Windows it may also start with `C:/`, `//c/` or `//server/share/`.
+    pub fn on(system: System, text: &str, project: &Path, home: &Path) -> Pattern {
         let body = text.strip_prefix('!').unwrap_or(text).trim_end();
-        let under = |root: &Path| body.strip_prefix(root.to_str()?).filter(|rest| rest.starts_with('/'));
+        let under = |root: &Path| {
+            let root = system.with_slashes(root.to_str()?);
+            let (start, rest) = body.split_at_checked(root.len())?;
+            (system.same_name(start, &root) && rest.starts_with('/')).then_some(rest)
+        };
         let (mut base, rest) = if let Some(rest) = body.strip_prefix('~').filter(|rest| rest.starts_with('/')) {
             (home.to_owned(), rest)
+        } else if let Some(rooted) = (system == System::Windows).then(|| split_windows_root(body)).flatten() {
+            rooted
         } else if body.starts_with("//") {
             (PathBuf::from("/"), body)
         } else {
@@ -85,7 +114,7 @@ impl Pattern {
                 _ => globs.push(name.to_owned()),
             }
         }
-        Pattern::assemble(text, rest, base, globs)
+        Pattern { dialect: Dialect::Lenient(system), ..Pattern::assemble(text, rest, base, globs) }
     }
 
     /// A line of an ignore file in the folder `base`, exactly as git reads it. `None` if it can match nothing.
@@ -116,16 +145,16 @@ impl Pattern {
             globs.push("*".to_owned());
         }
         let (is_exception, only_folders) = (text.starts_with('!'), body.ends_with('/'));
-        Pattern { text: text.to_owned(), is_exception, only_folders, base, globs, dialect: Dialect::Lenient }
+        Pattern { text: text.to_owned(), is_exception, only_folders, base, globs, ..Pattern::default() }
     }
 
     /// For a pattern that is not anchored, and is to hold outside the project too.
-    pub fn anywhere(text: &str) -> Pattern {
-        Pattern::new(text, Path::new(""), Path::new(""))
+    pub fn anywhere(system: System, text: &str) -> Pattern {
+        Pattern::on(system, text, Path::new(""), Path::new(""))
     }
 
-    pub fn exactly(path: &Path) -> Pattern {
-        Pattern { base: path.to_owned(), ..Pattern::default() }
+    pub fn exactly(system: System, path: &Path) -> Pattern {
+        Pattern { base: path.to_owned(), dialect: Dialect::Lenient(system), ..Pattern::default() }
     }
 
     /// Whether it matches `path` itself, not just a folder above it.
@@ -163,13 +192,17 @@ impl Pattern {
     /// Whether the path that it names exists, and lies in what the components `globs` match.
     fn is_reached_by(&self, globs: &[String]) -> bool {
         let named = self.named().0;
-        !self.is_exception && deepest_match(self.dialect, globs, &names(&named), |_| true).is_some() && named.exists()
+        // As a glob, the backslash of Windows' root would be an escape.
+        let slashed = |name: &str| self.dialect.system().with_slashes(name).into_owned();
+        let globs = Vec::from_iter(globs.iter().map(|glob| slashed(glob)));
+        let names = Vec::from_iter(names(&named).iter().map(|name| Cow::from(slashed(name))));
+        !self.is_exception && deepest_match(self.dialect, &globs, &names, |_| true).is_some() && named.exists()
     }
 
     /// The number of components in the longest start of `path` that matches.
     fn deepest_match(&self, path: &Path, names: &[Cow<str>]) -> Option<usize> {
         let start = self.base.iter().count();
-        let is_same = |own: &str, name| self.dialect.folded(own) == self.dialect.folded(name);
+        let is_same = |own: &str, name| self.dialect.system().same_name(own, name);
         let base_matches = self.base.iter().zip(names).all(|(own, name)| is_same(&own.to_string_lossy(), name));
         if start > names.len() || !base_matches {
             return None;

@@ -6,22 +6,27 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::gitignore::Pattern;
+use super::system::{System, split_drive, split_git_bash_drive};
 use super::wildcard::{self, CHOICE_LIMIT};
 
 const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」'];
 
 /// Never fails: a value that [`check`] refuses counts as written.
-pub fn patterns(values: &[String], project: &Path, home: &Path) -> Vec<Pattern> {
+pub fn patterns(system: System, values: &[String], project: &Path, home: &Path) -> Vec<Pattern> {
     let mut patterns = Vec::new();
     for value in values {
-        let mut readings = meanings(value).unwrap_or_default();
+        let mut readings = meanings(value, system).unwrap_or_default();
+        // `/c/x` starts at the project, but Git Bash prints a drive so.
+        let is_drive = |text: &&String| system == System::Windows && split_git_bash_drive(text).is_some();
+        readings
+            .extend(Vec::from_iter(readings.iter().filter(is_drive).map(|it| format!("//{}", it.trim_matches('/')))));
         if !readings.contains(value) {
             readings.insert(0, value.clone());
         }
         // `app/[id]/page.tsx` is also the name of a file.
         let plain = readings.iter().filter(|text| text.contains('[')).map(|text| text.replace('[', "\\["));
         for text in plain.chain(readings.iter().cloned()) {
-            let mut pattern = Pattern::new(&text, project, home);
+            let mut pattern = Pattern::on(system, &text, project, home);
             pattern.text.clone_from(value);
             patterns.push(pattern);
         }
@@ -33,7 +38,7 @@ pub fn patterns(values: &[String], project: &Path, home: &Path) -> Vec<Pattern> 
 pub fn check(values: &[String], project: &Path, home: &Path) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for value in values {
-        let meanings = match meanings(value) {
+        let meanings = match meanings(value, System::HERE) {
             Err(_) if project.join(value.trim_start_matches('/')).is_file() => continue,
             meanings => meanings.with_context(|| format!("`{value}`"))?,
         };
@@ -42,7 +47,7 @@ pub fn check(values: &[String], project: &Path, home: &Path) -> Result<Vec<Strin
         }
         notes.extend(meanings.iter().filter_map(|text| surprise(text, project, home)));
     }
-    if !values.is_empty() && patterns(values, project, home).iter().all(|pattern| pattern.is_exception) {
+    if !values.is_empty() && patterns(System::HERE, values, project, home).iter().all(|pattern| pattern.is_exception) {
         notes.push("Every path starts with `!`, which makes it an exception; list paths without it.".to_owned());
     }
     Ok(notes)
@@ -50,6 +55,9 @@ pub fn check(values: &[String], project: &Path, home: &Path) -> Result<Vec<Strin
 
 /// What a valid pattern does that its author may not expect.
 fn surprise(text: &str, project: &Path, home: &Path) -> Option<String> {
+    if System::HERE != System::Windows && split_drive(text).is_some_and(|(_, rest)| rest.starts_with('/')) {
+        return Some(format!("`{text}` is on a drive of Windows, so it matches nothing on this system."));
+    }
     let named: PathBuf =
         Path::new(text).iter().take_while(|it| !wildcard::has_wildcard(&it.to_string_lossy())).collect();
     let has_root = text.starts_with("//") || named.starts_with(project) || named.starts_with(home);
@@ -66,8 +74,9 @@ fn surprise(text: &str, project: &Path, home: &Path) -> Option<String> {
 }
 
 /// The gitignore patterns that `value` stands for.
-fn meanings(value: &str) -> Result<Vec<String>> {
+fn meanings(value: &str, system: System) -> Result<Vec<String>> {
     let mut meanings = Vec::new();
+    let value = if system == System::Windows { with_windows_separators(value) } else { value.to_owned() };
     for item in value.lines().flat_map(items) {
         let (sign, body) = item.split_at(usize::from(item.starts_with('!') && !item.starts_with("!(")));
         let glob = as_glob(body)?;
@@ -136,7 +145,8 @@ fn is_whole_path(word: &str) -> bool {
 
 /// One path in gitignore syntax with braces.
 fn as_glob(text: &str) -> Result<String> {
-    let text = match ["$HOME/", "${HOME}/", "%USERPROFILE%\\"].iter().find_map(|home| text.strip_prefix(home)) {
+    let homes = ["$HOME", "${HOME}", "%USERPROFILE%", "$env:USERPROFILE"];
+    let text = match homes.iter().find_map(|home| text.strip_prefix(home)?.strip_prefix(['/', '\\'])) {
         Some(rest) => format!("~/{rest}"),
         None => text.to_owned(),
     };
@@ -149,15 +159,25 @@ fn as_glob(text: &str) -> Result<String> {
     ensure!(!text.ends_with(":*"), "it looks like a rule for commands; list paths here, and commands in command-guard");
     let is_range = |rest: &str| rest.split('}').next().is_some_and(|it| it.contains("..") && !it.contains([',', '/']));
     ensure!(!text.split('{').skip(1).any(is_range), "ranges in braces are not supported; write `[1-3]` or `{{1,2,3}}`");
+    let glob = if is_regex(&text) { regex_as_glob(&text)? } else { with_forward_slashes(&text) };
+    // To git, `**.rs` crosses no folder.
+    Ok(groups_as_braces(&glob.replace("/**.", "/**/*.")))
+}
+
+fn is_regex(text: &str) -> bool {
     let has_any_text = text.contains(".*") || text.contains(".+") && !text.contains(".+(");
-    let is_regex = text.starts_with('^')
+    text.starts_with('^')
         || text.ends_with('$')
         || text.starts_with(".*/") && text.len() > 3
         || has_any_text && text.contains("\\.")
-        || ["/.+", "\\d+", "\\w+", "\\d{", "(?"].iter().any(|sign| text.contains(sign));
-    let glob = if is_regex { regex_as_glob(&text)? } else { with_forward_slashes(&text) };
-    // To git, `**.rs` crosses no folder.
-    Ok(groups_as_braces(&glob.replace("/**.", "/**/*.")))
+        || ["/.+", "\\d+", "\\w+", "\\d{", "(?"].iter().any(|sign| text.contains(sign))
+}
+
+/// On Windows a backslash is a separator whatever follows it, unless the value has slashes for that.
+fn with_windows_separators(value: &str) -> String {
+    let value = value.strip_prefix(r"\\?\").unwrap_or(value);
+    let has_root = split_drive(value).is_some();
+    if has_root || !value.contains('/') && !is_regex(value) { value.replace('\\', "/") } else { value.to_owned() }
 }
 
 /// A backslash before a letter escapes nothing, so it is Windows' separator, and so are the others.
@@ -222,7 +242,9 @@ mod tests {
 
         #[test]
         fn any_value_loads(value in r#"[-aA語 \n/\\.*?+@!^$,|#:'「()\[\]{}]{0,20}"#) {
-            prop_assert!(!patterns(&[value], Path::new("/nowhere"), Path::new("/home")).is_empty());
+            let values = [value];
+            let loads = |system| !patterns(system, &values, Path::new("/nowhere"), Path::new("/home")).is_empty();
+            prop_assert!([System::Linux, System::Windows].into_iter().all(loads));
         }
     }
 }

@@ -6,15 +6,34 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::system::System;
+
 /// As in Linux.
 const MAX_LINKS: usize = 40;
 
 /// `text` as a path: `~` is `home`, and a relative path starts from `base`.
 pub fn expand(text: &str, base: &Path, home: &Path) -> PathBuf {
-    match Path::new(text).strip_prefix("~") {
-        Ok(rest) => home.join(rest).components().collect(),
-        Err(_) => base.join(text).components().collect(),
-    }
+    expand_on(System::HERE, text, base, home)
+}
+
+/// The same, by the rules of `system`.
+pub fn expand_on(system: System, text: &str, base: &Path, home: &Path) -> PathBuf {
+    let text = system.with_slashes(text);
+    let in_home = text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    let (base, text) = in_home.map_or((base, &*text), |rest| (home, rest.trim_start_matches('/')));
+    system.join(base, text).components().collect()
+}
+
+/// `path` with each name that exists spelled as the disk has it: in its case, and not as Windows' `KEEP~1.TXT`.
+///
+/// A link in last place stays a link.
+pub fn as_stored(path: &Path) -> PathBuf {
+    let stored = |start: &Path| {
+        let real = dunce::canonicalize(start).ok().filter(|_| !start.is_symlink())?;
+        Some(real.iter().chain(path.strip_prefix(start).ok()?).collect())
+    };
+    let is_on_disk = path.is_absolute() && !path.starts_with("/dev");
+    path.ancestors().filter(|_| is_on_disk).find_map(stored).unwrap_or_else(|| path.to_owned())
 }
 
 /// `path` with its links followed, if it exists.
@@ -68,7 +87,7 @@ pub fn same_file(one: &Path, other: &Path) -> bool {
 pub fn as_text(path: &Path) -> Result<String> {
     let text =
         path.to_str().with_context(|| format!("{} is not valid Unicode, so JSON cannot hold it", path.display()))?;
-    Ok(if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() })
+    Ok(System::HERE.with_slashes(text).into_owned())
 }
 
 /// Whether the user owns `path` itself: of a link, not its target.

@@ -1,5 +1,7 @@
 //! `*`, `?` and `[a-z]`, matched without compiling anything: a guard starts anew for every tool call.
 
+use super::system::System;
+
 /// The most members of a class, and the most patterns that braces stand for. Both bound the work on hostile text.
 const CLASS_LIMIT: usize = 100;
 pub const CHOICE_LIMIT: usize = 256;
@@ -39,6 +41,21 @@ pub fn has_wildcard(text: &str) -> bool {
 /// Whether a shell's glob matches the file `name`. Only a dot matches a leading dot.
 pub fn glob_matches(glob: &str, name: &str) -> bool {
     (glob.starts_with('.') || !name.starts_with('.')) && matches(glob, name)
+}
+
+/// How one shell on one system matches a glob against the name of a file.
+#[derive(Clone, Copy, Default)]
+pub struct Globbing {
+    pub system: System,
+    /// Case never counts, and `*` also matches a leading dot, as for PowerShell, cmd and `find -iname`.
+    pub is_loose: bool,
+}
+
+impl Globbing {
+    pub fn matches(self, glob: &str, name: &str) -> bool {
+        let (glob, name) = (self.system.key(glob), self.system.key(name));
+        glob_matches(&glob, &name) || self.is_loose && matches(&glob.to_lowercase(), &name.to_lowercase())
+    }
 }
 
 /// Each character, escape and class of `pattern`, with its offset. A `[` that is not closed comes alone.

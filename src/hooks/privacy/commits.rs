@@ -11,9 +11,10 @@ use crate::detect::{self, Finding};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::model::Verdict;
-use crate::shell::{self, Command, UNKNOWN};
+use crate::shell::{self, Command, Dialect, UNKNOWN};
 use crate::sys::files::LineCounter;
 use crate::sys::git::{self, Repository};
+use crate::sys::system::System;
 use crate::ui;
 
 /// Starts each line that introduces a commit; its message follows.
@@ -25,9 +26,10 @@ struct Key {
     fingerprint: String,
 }
 
-pub fn judge(guard: &Guard, line: &str, site: &Site) -> Verdict {
-    let may_record = line.contains("git") || line.contains("gh ");
-    let commands = may_record.then(|| site.commands(line, &site.cwd).ok()).flatten().unwrap_or_default();
+pub fn judge(guard: &Guard, line: &str, dialect: Dialect, site: &Site) -> Verdict {
+    let may_record =
+        dialect == Dialect::PowerShell || ["git", "gh ", "pwsh", "powershell"].iter().any(|it| line.contains(it));
+    let commands = may_record.then(|| site.commands_in(dialect, line, &site.cwd).ok()).flatten().unwrap_or_default();
     let name = guard.kind.name;
     for (index, command) in commands.iter().enumerate().filter(|(_, command)| !command.is_remote) {
         let (keys, deed, advice) = match Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) {
@@ -83,8 +85,9 @@ fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Re
 /// Every commit that the remote is not known to have, since a key stays in history after it is deleted.
 fn in_push(push: &Git, earlier: &[Command], guard: &Guard) -> Result<Vec<Key>> {
     let (args, Some(repository)) = (push.args(), Repository::around(&push.folder)) else { return Ok(Vec::new()) };
-    let earlier =
-        Vec::from_iter(earlier.iter().filter_map(Git::of).filter(|it| it.folder.starts_with(&repository.root)));
+    let earlier = Vec::from_iter(
+        earlier.iter().filter_map(Git::of).filter(|it| System::HERE.is_within(&it.folder, &repository.root)),
+    );
     let sources = args.texts().skip(1).filter_map(|refspec| refspec.trim_start_matches('+').split(':').next());
     let mut sources =
         Vec::from_iter(sources.map(|it| if it.contains(UNKNOWN) || it.starts_with('-') { "HEAD" } else { it }));

@@ -45,7 +45,9 @@ pub fn start(conversation: &Conversation, start: &Start) {
 
 /// An edit makes the client follow a file, as do some commands that print it. A Read ends that.
 pub fn track(call: &ToolCall, result: &ToolResult, site: &Site, conversation: &Conversation) {
-    let note = |path: &PathBuf| prefix(conversation) + &short(path.as_os_str().as_encoded_bytes());
+    let note = |path: &PathBuf| {
+        prefix(conversation) + &short(&*site.system.key(&site.system.with_slashes(&path.to_string_lossy())))
+    };
     let follow = |path: PathBuf, text: Option<String>, modified| {
         let Some(text) = text.filter(|text| text.len() as u64 <= changes::SIZE_LIMIT) else { return };
         // Withholding the result would not help where notes cannot be kept.
@@ -53,9 +55,9 @@ pub fn track(call: &ToolCall, result: &ToolResult, site: &Site, conversation: &C
     };
     let on_disk = |path: &PathBuf| files::read_lossy(path, changes::SIZE_LIMIT);
     // An edit's text comes from the call, not the disk, where a formatter may have been at work already.
-    match (call, call.path().map(|path| conversation.session.cwd.join(path))) {
-        (ToolCall::Shell { line, .. }, _) if changes::may_print(line) => {
-            let printed = changes::followed_after(&site.commands(line, &site.cwd).unwrap_or_default());
+    match (call, call.path().map(|path| site.path(path))) {
+        (ToolCall::Shell { line, dialect }, _) if changes::may_print(line, *dialect) => {
+            let printed = changes::followed_after(&site.commands_in(*dialect, line, &site.cwd).unwrap_or_default());
             // Where the client follows one already, it may go on from what it knew.
             for path in printed.into_iter().filter(|path| conversation.notes.age(&note(path)).is_none()) {
                 follow(path.clone(), on_disk(&path), files::modified(&path));

@@ -12,6 +12,7 @@ use crate::detect::{self, Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
 use crate::model::Scope;
 use crate::sys::git::{Repository, config_values};
+use crate::sys::system::System;
 use crate::sys::{files, gitignore, path_list, paths};
 
 pub struct Kind {
@@ -91,7 +92,7 @@ pub fn is_among(allow_paths: &[String], path: &Path, setup: &Setup) -> bool {
         return false;
     }
     let [project, home] = [&setup.project(), &setup.places.home].map(|folder| paths::real(folder));
-    let patterns = path_list::patterns(allow_paths, &project, &home);
+    let patterns = path_list::patterns(System::HERE, allow_paths, &project, &home);
     dunce::canonicalize(path).is_ok_and(|path| gitignore::covers(&patterns, &path))
 }
 

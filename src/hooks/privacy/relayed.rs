@@ -22,6 +22,7 @@ use crate::detect::{self, pieces, placeholder};
 use crate::hooks::site::Site;
 use crate::model::relay::{Passage, Relayed, Sender};
 use crate::model::{Rewrite, ToolCall, Verdict};
+use crate::shell::Dialect;
 use crate::ui;
 
 pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) -> Result<Ruling> {
@@ -171,13 +172,12 @@ fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversat
 /// The output of the user's own command comes in a later row, which does not say what files it shows.
 fn expect_output(line: String, guards: &[&Guard], conversation: &Conversation) -> Result<()> {
     let site = Site::new(&guards[0].setup, conversation.session);
-    let sources = Sources::of_call(
-        &ToolCall::Shell { line, dialect: crate::shell::Dialect::Bash },
-        None,
-        std::iter::empty(),
-        &site,
-    );
-    for (path, text) in sources.texts("") {
+    // The row does not say which shell ran it either.
+    let readings = [Dialect::Bash, Dialect::PowerShell].map(|dialect| {
+        Sources::of_call(&ToolCall::Shell { line: line.clone(), dialect }, None, std::iter::empty(), &site)
+    });
+    let readings = &readings[..if readings[0].files() == readings[1].files() { 1 } else { 2 }];
+    for (sources, (path, text)) in readings.iter().flat_map(|it| it.texts("").map(move |text| (it, text))) {
         let mut findings = Vec::from_iter(guards.iter().flat_map(|guard| guard.find_in_file(&text)));
         findings.retain(|finding| !sources.file_excuses(&path, &text, finding));
         if !findings.is_empty() {

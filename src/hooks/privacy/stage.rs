@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::hooks::git::Git;
 use crate::shell::{self, Change, Command, Effect, UNKNOWN};
 use crate::sys::git::{self, Repository};
+use crate::sys::system::System;
 use crate::sys::{self, files};
 
 pub const DEADLINE: Duration = Duration::from_secs(3);
@@ -104,7 +105,7 @@ impl Stage {
     /// The name and the text of each copy that the line makes and stages.
     pub fn copies(&self, earlier: &[Command]) -> impl Iterator<Item = (String, String)> {
         self.arrivals(earlier, false).into_iter().filter_map(|change| {
-            let name = shell::normalize(&change.path).strip_prefix(&self.root).ok()?.display().to_string();
+            let name = System::HERE.below(&shell::normalize(&change.path), &self.root)?.display().to_string();
             Some((name, files::read_lossy(&change.source?, files::SIZE_LIMIT)?))
         })
     }
@@ -125,8 +126,9 @@ impl Stage {
         let is_ignored =
             || self.git(&self.root).and_then(|mut git| run(git.arg("check-ignore").arg(&path))).unwrap_or(false);
         self.gits(earlier).filter_map(|it| step(&it)).filter(|it| it.start[0] == "add").any(|step| {
-            let covers =
-                |name: &String| path.starts_with(shell::normalize(&step.folder.join(name.trim_end_matches('*'))));
+            let covers = |name: &String| {
+                System::HERE.is_within(&path, &shell::normalize(&step.folder.join(name.trim_end_matches('*'))))
+            };
             (step.paths.is_empty() || step.paths.iter().any(covers)) && (step.start.contains(&"-f") || !is_ignored())
         })
     }

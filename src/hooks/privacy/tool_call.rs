@@ -19,6 +19,7 @@ use crate::detect::Class;
 use crate::hooks::site::Site;
 use crate::model::relay::Coverage;
 use crate::model::{Session, Tool, ToolCall, Verdict};
+use crate::shell::Dialect;
 use crate::sys::{json, program};
 use crate::{detect, shell};
 
@@ -59,10 +60,10 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
             );
             block(&[leak.guard], [reason])
         }
-        ToolCall::Shell { line, .. }
+        ToolCall::Shell { line, dialect }
             if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) =>
         {
-            let of_commits = commits::judge(guard, line, &Site::new(&guard.setup, conversation.session));
+            let of_commits = commits::judge(guard, line, *dialect, &Site::new(&guard.setup, conversation.session));
             Ruling::by(own.clone(), damage::judge(guards, tool, conversation)?.merge(of_commits))
         }
         call if call.may_change_files() => Ruling::by(own, damage::judge(guards, tool, conversation)?),
@@ -134,6 +135,12 @@ fn about_loaded(guards: &Guards, call: &ToolCall, conversation: &Conversation) -
 fn touched_paths(call: &ToolCall, session: &Session, places: &Places) -> Vec<PathBuf> {
     let resolve = |path: &str| places.expand(path, &session.cwd);
     match call {
+        ToolCall::Shell { line, dialect: dialect @ Dialect::PowerShell } => {
+            let context = shell::Context { dialect: *dialect, cwd: session.cwd.clone(), ..shell::Context::default() };
+            let commands = shell::analyze(line, &context).unwrap_or_default();
+            let paths = commands.iter().flat_map(|it| it.arguments().iter().map(|word| it.path(&word.text)));
+            paths.take(64).map(|path| shell::normalize(&path)).filter(|path| path.is_file()).collect()
+        }
         ToolCall::Shell { line, .. } => {
             let in_subfolder = session.cwd != places.project;
             let words = (in_subfolder || line.contains('/')).then(|| shell::split(line)).flatten().unwrap_or_default();

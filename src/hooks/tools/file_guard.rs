@@ -1,7 +1,7 @@
 //! file-guard: denies changes to the user's `paths`, and asks before changes to secrets, git and the hooks themselves.
 
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -29,27 +29,41 @@ impl Hook for FileGuard {
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
         let site = Site::new(setup, &input.session);
-        let guard = LazyCell::new(|| Guard::new(&self.paths, setup, &site));
-        let decision = match input.event.tool().map(|tool| &tool.call) {
-            Some(ToolCall::Shell { line, .. }) => {
-                shell_verdict(line, &site, |path, effect| guard.verdict(path, effect))
-            }
-            Some(call) if let Some(path) = call.changed_path() => {
-                guard.verdict(&setup.places.expand(path, &site.cwd), Effect::Edit)
-            }
-            _ => Ok(Decision::Pass),
+        let Some(tool) = input.event.tool() else { return Ok(Verdict::pass()) };
+        let own_files = || {
+            let programs = std::env::current_exe().into_iter().chain(program::link());
+            setup.places.hook_settings(site.project()).into_iter().chain(programs).collect()
         };
         let unsure = |error| match error {
             // That guard asks about such a line too, and once is enough.
-            Error::Syntax { .. } if has_command_guard(setup) => Decision::Pass,
-            error => Decision::Ask(format!("file-guard cannot tell which files this changes: {error}.")),
+            Error::Syntax { .. } if has_command_guard(setup) => Verdict::pass(),
+            error => ask("unreadable-command", format!("file-guard cannot tell which files this changes: {error}.")),
         };
-        Ok(Verdict { decision: decision.unwrap_or_else(unsure), ..Verdict::pass() })
+        Ok(self.verdict(&tool.call, &site, own_files).unwrap_or_else(unsure))
     }
 
     fn check(&self, setup: &Setup) -> Result<Vec<String>> {
         path_list::check(&self.paths, &setup.project(), &setup.places.home).context(Ineffective("paths"))
     }
+}
+
+impl FileGuard {
+    /// `own_files` gives the hooks' settings and program.
+    fn verdict(&self, call: &ToolCall, site: &Site, own_files: impl Fn() -> Vec<PathBuf>) -> Result<Verdict, Error> {
+        let guard = LazyCell::new(|| Guard::new(&self.paths, own_files(), site));
+        match call {
+            ToolCall::Shell { line, dialect } => {
+                let commands = site.commands_in(*dialect, line, &site.cwd)?;
+                shell_verdict(commands, site, |path, effect| guard.verdict(path, effect))
+            }
+            _ if let Some(path) = call.changed_path() => guard.verdict(&site.path(path), Effect::Edit),
+            _ => Ok(Verdict::pass()),
+        }
+    }
+}
+
+fn ask(kind: &'static str, reason: impl Into<String>) -> Verdict {
+    Verdict { kinds: vec![kind], ..Verdict::ask(reason) }
 }
 
 fn has_command_guard(setup: &Setup) -> bool {
@@ -60,30 +74,30 @@ fn has_command_guard(setup: &Setup) -> bool {
 }
 
 fn shell_verdict(
-    line: &str,
+    mut commands: Vec<Command>,
     site: &Site,
-    judge: impl Fn(&Path, Effect) -> Result<Decision, Error>,
-) -> Result<Decision, Error> {
+    judge: impl Fn(&Path, Effect) -> Result<Verdict, Error>,
+) -> Result<Verdict, Error> {
     let mut question = None;
-    let mut commands = site.commands(line, &site.cwd)?;
     let implied: Result<Vec<_>, _> = commands.iter().map(|command| implied_commands(command, site)).collect();
     commands.extend(implied?.into_iter().flatten().flatten());
     for command in commands.iter().filter(|command| !command.is_remote) {
         if weakens_hooks(command) {
             question =
-                Some(Decision::Ask("file-guard: this `hookctl` command can turn a guard off or weaken it.".into()));
+                Some(ask("weakened-guard", "file-guard: this `hookctl` command can turn a guard off or weaken it."));
         }
         for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null") {
-            for path in site.with_glob_matches(&change.path)? {
-                match judge(&path, change.effect)? {
+            for path in site.with_glob_matches(&change.path, command.globbing())? {
+                let verdict = judge(&path, change.effect)?;
+                match verdict.decision {
                     Decision::Pass => {}
-                    block @ Decision::Block(_) => return Ok(block),
-                    ask => question = question.or(Some(ask)),
+                    Decision::Block(_) => return Ok(verdict),
+                    Decision::Ask(_) => question = question.or(Some(verdict)),
                 }
             }
         }
     }
-    Ok(question.unwrap_or(Decision::Pass))
+    Ok(question.unwrap_or_default())
 }
 
 fn weakens_hooks(command: &Command) -> bool {
@@ -106,50 +120,121 @@ struct Guard<'a> {
 }
 
 impl<'a> Guard<'a> {
-    fn new(paths: &[String], setup: &Setup, site: &'a Site) -> Guard<'a> {
+    fn new(paths: &[String], own_files: Vec<PathBuf>, site: &'a Site) -> Guard<'a> {
         let lines = SENSITIVE.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let mut sensitive: Vec<Pattern> = lines.map(Pattern::anywhere).collect();
-        let others = [site.project().join(".env")].into_iter().chain(std::env::current_exe()).chain(program::link());
-        for path in setup.places.hook_settings(site.project()).into_iter().chain(others) {
-            sensitive.extend(Pattern::exactly(&path).with_link_target());
+        let mut sensitive: Vec<Pattern> = lines.map(|line| Pattern::anywhere(site.system, line)).collect();
+        for path in own_files.into_iter().chain([site.project().join(".env")]) {
+            sensitive.extend(Pattern::exactly(site.system, &path).with_link_target());
         }
         let mut listed = Vec::new();
         let worktree = Some(site.workspace()).filter(|workspace| *workspace != site.project());
         for root in [site.project()].into_iter().chain(worktree) {
-            let patterns = path_list::patterns(paths, root, site.home());
+            let patterns = path_list::patterns(site.system, paths, root, site.home());
             listed.extend(patterns.into_iter().flat_map(Pattern::with_link_target));
         }
         Guard { site, sensitive, listed }
     }
 
     /// Both the path as written and the file that it leads to must be free.
-    fn verdict(&self, path: &Path, effect: Effect) -> Result<Decision, Error> {
+    fn verdict(&self, path: &Path, effect: Effect) -> Result<Verdict, Error> {
         let is_search = path.iter().any(|name| name == "**");
         let takes_contents = is_search || matches!(effect, Effect::DeleteTree | Effect::MoveAway);
         self.site.spend((self.listed.len() + self.sensitive.len()) / 8)?;
         let follows_link = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::MoveAway);
-        let mut verdict = Decision::Pass;
+        let mut verdict = Verdict::pass();
         for path in [shell::normalize(path), self.site.resolve(path, follows_link)?] {
-            let shown = || excerpt(&path.strip_prefix(self.site.project()).unwrap_or(&path).to_string_lossy());
+            let shown =
+                || excerpt(&self.site.system.below(&path, self.site.project()).unwrap_or(&path).to_string_lossy());
             match gitignore::deciding(&self.listed, &path, takes_contents) {
                 Some(pattern) if pattern.is_exception => {}
                 Some(pattern) => {
-                    return Ok(Decision::Block(format!(
+                    let reason = format!(
                         "file-guard: `{}` is protected by `{}` in the `paths` option. Leave it as it is, or ask the user \
                          to change it.",
                         shown(),
                         pattern.text
-                    )));
+                    );
+                    return Ok(Verdict { kinds: vec!["protected-path"], ..Verdict::block(reason) });
                 }
                 None if gitignore::deciding(&self.sensitive, &path, takes_contents)
                     .is_some_and(|it| !it.is_exception) =>
                 {
-                    let why = "holds secrets, git's own data, or the settings of the hooks";
-                    verdict = Decision::Ask(format!("file-guard: `{}` {why}.", shown()));
+                    let reason = format!(
+                        "file-guard: `{}` holds secrets, git's own data, or the settings of the hooks.",
+                        shown()
+                    );
+                    verdict = ask("sensitive-path", reason);
                 }
                 None => {}
             }
         }
         Ok(verdict)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shell::Dialect;
+    use crate::sys::system::System;
+
+    fn label(system: System, pattern: &str, call: ToolCall) -> &'static str {
+        let home = PathBuf::from(if system == System::Windows { "C:/Users/me" } else { "/Users/me" });
+        let site = Site::on(system, home.join("app"), home.join("app"), home);
+        FileGuard { paths: vec![pattern.to_owned()] }.verdict(&call, &site, Vec::new).unwrap().label()
+    }
+
+    fn write(path: &str) -> ToolCall {
+        ToolCall::Write { path: path.to_owned(), content: String::new() }
+    }
+
+    #[test]
+    fn on_windows_every_spelling_of_a_pattern_protects_every_spelling_of_its_file() {
+        let spellings = [
+            r"db\_old\schema.sql",
+            r".\DB\_old\Schema.sql",
+            r"C:\Users\me\app\db\_old\schema.sql",
+            "c:/users/me/app/db/_old/schema.sql",
+            "//c/Users/me/app/db/_old/schema.sql",
+            "/c/Users/me/app/db/_old/schema.sql",
+            r"\\?\C:\Users\me\app\db\_old\schema.sql",
+            r"~\app\db\_old\schema.sql",
+        ];
+        let tricks = ["db/_old/schema.sql.", "db/_old/schema.sql::$DATA", r"x\..\db.\_old\schema.sql "];
+        for pattern in spellings.into_iter().chain([r"%USERPROFILE%\app\db\", r"db\*\*.sql"]) {
+            for path in spellings.into_iter().chain(tricks) {
+                assert_eq!(label(System::Windows, pattern, write(path)), "block", "{pattern} {path}");
+            }
+            assert_eq!(label(System::Windows, pattern, write("schema.sql")), "pass", "{pattern}");
+            assert_eq!(label(System::Windows, pattern, write(r"D:\Users\me\app\db\_old\schema.sql")), "pass");
+        }
+        assert_eq!(label(System::Windows, r"\\nas\share\a", write("//NAS/share/a/b")), "block");
+        assert_eq!(label(System::Windows, "x", write(".ENV.")), "ask");
+    }
+
+    #[test]
+    fn on_windows_each_shell_is_judged() {
+        for (dialect, line) in [
+            (Dialect::Bash, "echo > /c/Users/me/app/KEEP.txt"),
+            (Dialect::Bash, r"cd /c/Users && rm 'me\app\keep.txt.'"),
+            (Dialect::Bash, "cmd //c del keep.txt"),
+            (Dialect::PowerShell, r"Set-Content \Users\me\app\keep.txt::`$DATA x"),
+            (Dialect::PowerShell, r"ri $env:USERPROFILE\app\Keep.txt"),
+        ] {
+            let call = ToolCall::Shell { line: line.to_owned(), dialect };
+            assert_eq!(label(System::Windows, "/keep.txt", call), "block", "{line}");
+        }
+    }
+
+    #[test]
+    fn a_mac_takes_a_name_in_any_case_and_composition() {
+        for (pattern, path) in [
+            ("ガイド.md", "カ\u{3099}イト\u{3099}.md"),
+            ("\u{1112}\u{1161}\u{11ab}/*.md", "한/A.MD"),
+            ("/Users/me/app/keep.txt", "/users/ME/App/Keep.txt"),
+        ] {
+            assert_eq!(label(System::MacOs, pattern, write(path)), "block", "{path}");
+            assert_eq!(label(System::Linux, pattern, write(path)), "pass", "{path}");
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::client::claude::version;
 use crate::model::Session;
-use crate::shell::{self, Command};
+use crate::shell::{self, Command, Dialect};
 
 /// The client attaches no larger file to a prompt, and tracks no larger file's changes.
 pub const SIZE_LIMIT: u64 = 256 * 1024;
@@ -29,8 +29,9 @@ pub fn followed_after(commands: &[Command]) -> Vec<PathBuf> {
 }
 
 /// Whether it is worth asking [`followed_after`].
-pub fn may_print(line: &str) -> bool {
-    line.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| shell::is_listed(PRINTERS, word))
+pub fn may_print(line: &str, dialect: Dialect) -> bool {
+    dialect == Dialect::PowerShell
+        || line.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| shell::is_listed(PRINTERS, word))
 }
 
 const PRINTERS: &str = "cat nl bat batcat grep egrep fgrep rg";

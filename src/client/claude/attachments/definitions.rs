@@ -13,7 +13,7 @@ use crate::client::claude::places::Places;
 use crate::client::claude::plugins;
 use crate::client::claude::source::Origin;
 use crate::client::claude::sources::Sources;
-use crate::shell;
+use crate::shell::{self, Dialect};
 use crate::sys::files::{self, SIZE_LIMIT};
 
 /// What the client makes of a command or a skill.
@@ -22,7 +22,7 @@ pub struct Expansion {
     /// Its text, and the files that it mentions.
     pub attachments: Vec<Attachment>,
     /// The shell commands whose output takes their place in the text.
-    pub commands: Vec<String>,
+    pub commands: Vec<(String, Dialect)>,
 }
 
 pub fn of_command(name: &str, arguments: &str, cwd: &Path, places: &Places) -> Result<Expansion> {
@@ -36,7 +36,10 @@ pub fn of_command(name: &str, arguments: &str, cwd: &Path, places: &Places) -> R
         });
         let mentioned =
             mentions::attached(&format!("{text}\n{}", mentions_of_arguments(&text, arguments)), cwd, places)?;
-        expansion.commands.extend(inline_commands(&text.replace("$ARGUMENTS", arguments)));
+        let is_powershell = field(&body, "shell").iter().any(|name| name.trim().eq_ignore_ascii_case("powershell"));
+        let dialect = if is_powershell { Dialect::PowerShell } else { Dialect::Bash };
+        let lines = inline_commands(&text.replace("$ARGUMENTS", arguments));
+        expansion.commands.extend(lines.into_iter().map(|line| (line, dialect)));
         expansion.attachments.extend([Attachment::standing(path, body)].into_iter().chain(mentioned));
     }
     Ok(expansion)

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use crate::client::claude::places::Places;
 use crate::shell;
+use crate::sys::system::{System, split_drive};
 
 /// Finds the files that a text names from one folder. Most such names are handles in a paste, and lead nowhere.
 pub struct Finder<'a> {
     folder: &'a Path,
     places: &'a Places,
     pub misses: usize,
-    /// The folder's names in lower case, once so many were missing that asking for each would be slow.
+    /// The folder's names in their loose form, once so many were missing that asking for each would be slow.
     names: Option<HashSet<String>>,
 }
 
@@ -20,8 +21,11 @@ impl<'a> Finder<'a> {
     }
 
     pub fn find(&mut self, name: &str) -> Option<PathBuf> {
-        let first = name.split('/').next().filter(|first| !matches!(*first, "" | "." | "~") && !name.contains(".."));
-        if first.zip(self.names.as_ref()).is_some_and(|(first, names)| !names.contains(&first.to_lowercase())) {
+        let first = name
+            .split(['/', '\\'])
+            .next()
+            .filter(|first| !matches!(*first, "" | "." | "~") && !name.contains("..") && split_drive(name).is_none());
+        if first.zip(self.names.as_ref()).is_some_and(|(first, names)| !names.contains(&loosely(first))) {
             return None;
         }
         // As the client does, `..` is resolved in the text, before any link.
@@ -31,9 +35,14 @@ impl<'a> Finder<'a> {
         }
         self.misses += 1;
         if self.misses == 256 {
-            let lower = |entry: fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase();
+            let lower = |entry: fs::DirEntry| loosely(&entry.file_name().to_string_lossy());
             self.names = fs::read_dir(self.folder).ok().map(|entries| entries.flatten().map(lower).collect());
         }
         None
     }
+}
+
+/// Equal for all that any system takes for one name: a Mac's rules are the widest, and Windows drops a last dot.
+fn loosely(name: &str) -> String {
+    System::MacOs.key(name.trim_end_matches('.')).into_owned()
 }

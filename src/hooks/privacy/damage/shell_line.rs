@@ -10,10 +10,11 @@ use super::stream_editor::Editor;
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::shell::{self, Args, Change, Command, Effect, RedirectKind, UNKNOWN, is_listed};
+use crate::sys::wildcard::Globbing;
 use crate::sys::{files, git, paths, wildcard};
 
 const SEARCHERS: &str =
-    "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut awk tr nl echo true xargs";
+    "grep egrep fgrep rg ag ack find cd ls cat head tail wc sort uniq cut awk tr nl echo true xargs findstr";
 const INTERPRETERS: [&str; 7] = ["python", "node", "ruby", "perl", "php", "deno", "bun"];
 const CHANGING_CALLS: &str = r#"'w' "w" 'w+' "w+" 'wb' "wb" 'r+' "r+" write_text write_bytes writeFile File.write put_contents inplace
     os.remove unlink shutil. rmSync"#;
@@ -25,7 +26,7 @@ pub fn only_searches(commands: &[Command]) -> bool {
         "git" => {
             Args::parse(command.arguments(), "-C").texts().next().is_some_and(|verb| is_listed("grep log diff", verb))
         }
-        program => is_listed(SEARCHERS, program),
+        program => is_listed(SEARCHERS, program) || shell::is_pipeline_filter(program),
     };
     let writes = |command| shell::changes(command).iter().any(|change| change.text != "/dev/null");
     !commands.is_empty() && commands.iter().all(|command| searches(command) && !writes(command))
@@ -66,7 +67,7 @@ impl Disk<'_> {
     fn run(&mut self, command: &Command) {
         let is_restore = Git::of(command).is_some_and(|git| git.verb == "restore");
         for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null" && !is_restore) {
-            for path in self.targets(change) {
+            for path in self.targets(change, command.globbing()) {
                 if let Some(after) = self.outcome(command, change, &path) {
                     self.written.insert(path, after);
                 }
@@ -92,20 +93,21 @@ impl Disk<'_> {
     }
 
     /// A path that is only partly known may be any of the files that were shown.
-    fn targets(&self, change: &Change) -> Vec<PathBuf> {
+    fn targets(&self, change: &Change, globbing: Globbing) -> Vec<PathBuf> {
         let written = shell::normalize(&change.path);
         let text = written.to_string_lossy();
         let deletes = matches!(change.effect, Effect::Delete | Effect::DeleteTree);
-        let mut paths = self.site.with_glob_matches(&written).unwrap_or_default();
+        let mut paths = self.site.with_glob_matches(&written, globbing).unwrap_or_default();
         paths.retain(|path| !(deletes && path.is_symlink()));
         paths = paths.iter().map(|path| paths::real(path)).collect();
-        let pattern = text.replace(UNKNOWN, "*").replace("/**/", "*");
+        let key = |text: &str| globbing.system.key(&globbing.system.with_slashes(text)).into_owned();
+        let pattern = key(&text).replace(UNKNOWN, "*").replace("/**/", "*");
         let is_open = text.contains("**") || text.contains(UNKNOWN) && change.effect == Effect::Edit;
         let is_covered = |shown: &&PathBuf| {
             let arrives_over =
                 |path: &PathBuf| Some(change.source.as_ref()?.join(shown.strip_prefix(path).ok()?).is_file());
             change.effect == Effect::Replace && paths.iter().any(|path| arrives_over(path) == Some(true))
-                || is_open && wildcard::matches(&pattern, &shown.to_string_lossy())
+                || is_open && wildcard::matches(&pattern, &key(&shown.to_string_lossy()))
                 || deletes
                     && paths
                         .iter()
@@ -180,7 +182,7 @@ impl Disk<'_> {
             ("cat", _) if command.arguments().iter().all(|word| !word.text.starts_with('-')) => {
                 command.arguments().iter().map(|word| word.text.as_str()).collect()
             }
-            ("tee" | "sponge", _) => Vec::new(),
+            ("tee" | "sponge" | "set-content", _) => Vec::new(),
             _ => return shell::printed(command),
         };
         let from = command.redirects.iter().find(|redirect| redirect.kind == RedirectKind::Read);
@@ -190,7 +192,11 @@ impl Disk<'_> {
                 names.iter().map(|name| self.text(&paths::real(&shell::normalize(&command.path(name))))).collect()
             }
             Some(index) => self.printed(&self.commands[index]),
-            None => command.input.as_deref().map(str::to_owned),
+            None => command
+                .input
+                .as_deref()
+                .filter(|text| command.written.is_none() || !text.contains(UNKNOWN))
+                .map(str::to_owned),
         };
         editor.map_or(input.clone(), |editor| editor.apply(&input?))
     }

@@ -10,8 +10,8 @@ const TEST_RUNNERS: &str = "pytest jest vitest mocha rspec phpunit tox playwrigh
 const LAUNCHERS: &str = "npm npx yarn pnpm bun deno node go cargo make just mix dotnet gradle gradlew mvn mvnw rake rails \
     bundle python python3 uv poetry swift flutter php composer";
 /// These print nothing that a file or a server holds.
-const QUIET: &str =
-    "exit cd pushd popd ls pwd echo printf export set source . rm mkdir cp mv sleep true [ test wc which kill pkill";
+const QUIET: &str = "exit cd pushd popd ls pwd echo printf export set source . rm mkdir cp mv sleep true [ test wc which kill pkill \
+    set-content";
 
 impl Sources {
     pub(super) fn add_commands(&mut self, commands: &[Command], site: &Site) {
@@ -22,7 +22,7 @@ impl Sources {
             let texts = Vec::from_iter(command.arguments().iter().map(|word| word.text.as_str()));
             let (program, earlier) = (command.program(), self.named.len());
             let origin = origin_of(program, &texts, git.as_ref());
-            if is_listed(QUIET, program) || program.is_empty() {
+            if is_listed(QUIET, program) || program.is_empty() || shell::is_pipeline_filter(program) {
                 continue;
             } else if origin != Origin::Tests {
                 self.add_names(command, &texts, site);
@@ -58,8 +58,8 @@ impl Sources {
                 self.named.push(self.cwd.join(file));
                 continue;
             }
-            let path = shell::normalize(&self.cwd.join(text));
-            let mut paths = site.with_glob_matches(&path).unwrap_or_default();
+            let path = shell::normalize(&command.path_from(&self.cwd, text));
+            let mut paths = site.with_glob_matches(&path, command.globbing()).unwrap_or_default();
             paths.retain(|it| it.exists());
             let is_named = looks_like_file(text) || text.split('/').any(is_for_samples) && text.contains('/');
             self.named.extend(if paths.is_empty() && is_named { vec![path] } else { paths });

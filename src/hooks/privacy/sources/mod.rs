@@ -91,8 +91,8 @@ impl Sources {
             ..Sources::default()
         };
         match call {
-            ToolCall::Shell { line, .. } => {
-                sources.add_commands(&site.commands(line, &site.cwd).unwrap_or_default(), site)
+            ToolCall::Shell { line, dialect } => {
+                sources.add_commands(&site.commands_in(*dialect, line, &site.cwd).unwrap_or_default(), site)
             }
             // Its report quotes what it has read, and that has been judged.
             ToolCall::Agent { .. } => sources.origins.push(Origin::Tests),

@@ -57,7 +57,10 @@ impl Entry {
     /// With `is_anchored`, a regex must match from the command's start.
     pub fn parse(text: &str, home: &Path, is_anchored: bool) -> Result<Entry> {
         // The client's permission rules are spelled `Tool(npm publish:*)`.
-        let text = split_rule(text).and_then(|(tool, rule)| rule.filter(|_| tool == SHELL_TOOL)).unwrap_or(text).trim();
+        let text = split_rule(text)
+            .and_then(|(tool, rule)| rule.filter(|_| tool == SHELL_TOOL || shell::is_windows_shell(tool)))
+            .unwrap_or(text)
+            .trim();
         let home = home.to_string_lossy();
         let form = if is_regex(text) {
             let text = text.replace(" ~/", &format!(" {}/", regex::escape(&home)));
@@ -84,6 +87,11 @@ impl Entry {
 
     /// Whether it allows this one of the command's `changes`: it must still match with the other paths left out.
     pub fn covers(&self, change: &Change, changes: &[Change], command: &Command) -> bool {
+        self.covers_words(change, changes, command)
+            || command.as_written().is_some_and(|written| self.covers_words(change, changes, &written))
+    }
+
+    fn covers_words(&self, change: &Change, changes: &[Change], command: &Command) -> bool {
         if self.pattern().is_some_and(|pattern| pattern.matches(command) && pattern.covers(change, command)) {
             return true;
         }
@@ -105,7 +113,9 @@ impl Entry {
     }
 
     fn matches_alone(&self, command: &Command) -> bool {
-        self.pattern().is_some_and(|pattern| pattern.matches(command)) || self.matches_text(&spelled(command))
+        let matches =
+            |it: &Command| self.pattern().is_some_and(|pattern| pattern.matches(it)) || self.matches_text(&spelled(it));
+        matches(command) || command.as_written().is_some_and(|written| matches(&written))
     }
 
     fn matches_text(&self, text: &str) -> bool {
@@ -153,6 +163,14 @@ fn script_of(command: &Command) -> Option<Command> {
     let runs_files = shell::is_shell(program) || program == "source" || lists::has("interpreters", program);
     let (flags, words) = shell::Args::parse_leading(command.arguments(), "");
     (runs_files && !flags.has("-c -e -n")).then(|| Command { words: words.to_vec(), ..Command::default() })
+}
+
+/// For a message: as its author wrote it.
+pub fn shown(command: &Command) -> String {
+    let has_own_redirects =
+        command.program() != "set-content" || command.written.as_ref().is_some_and(|it| it.len() == 1);
+    let redirects = if has_own_redirects { command.redirects.clone() } else { Vec::new() };
+    command.as_written().map_or_else(|| spelled(command), |written| spelled(&Command { redirects, ..written }))
 }
 
 /// A command on one line: the program without its folder, the arguments without quotes, and the files written to.

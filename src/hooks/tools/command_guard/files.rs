@@ -38,7 +38,7 @@ pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Ha
         Effect::DeleteTree => target.deletion(true),
         Effect::Delete => target.deletion(false),
         Effect::Wipe if shell::is_listed("shred wipe", command.program()) => {
-            let is_work = !lists::has("disposable files", target.last_name());
+            let is_work = !target.lists("disposable files", target.last_name());
             target
                 .deletion(false)
                 .or(ask("destroys a file beyond recovery", "plain `rm`, or `git rm`").filter(|_| is_work))
@@ -55,15 +55,15 @@ impl Target {
         let is_pattern = !self.globs.is_empty();
         match &self.place {
             Place::Project(inside) => self.deletion_in_project(inside, is_tree),
-            Place::Unknown if self.name.split('/').any(|name| lists::has("build output", name)) => None,
-            Place::Unknown if !is_tree && lists::has("disposable files", self.last_name()) => None,
+            Place::Unknown if self.name.split('/').any(|name| self.lists("build output", name)) => None,
+            Place::Unknown if !is_tree && self.lists("disposable files", self.last_name()) => None,
             Place::Unknown => {
                 ask("deletes a path that is not known until it runs, so nothing can be saved", WRITE_IT_OUT)
             }
             _ if self.is_system_folder() && (is_tree || is_pattern) => {
                 deny("deletes the home folder, a system folder or one that holds the project", NAME_THEM)
             }
-            _ if self.is("disposable paths") || lists::has("disposable files", self.last_name()) => None,
+            _ if self.is("disposable paths") || self.lists("disposable files", self.last_name()) => None,
             _ if is_tree && self.is("personal files") => deny("deletes keys or personal settings", MOVE_ASIDE),
             _ => ask("deletes outside the project", MOVE_ASIDE),
         }
@@ -80,10 +80,11 @@ impl Target {
         }
         if let Some(git) = names.iter().position(|name| wildcard::glob_matches(&name.to_lowercase(), ".git")) {
             let within = names[git + 1..].join("/");
+            let lower = within.to_lowercase();
             let is_own = names[..git].iter().all(|name| *name == "**");
-            let is_vendored = names[..git].iter().any(|name| *name == "vendor" || lists::has("build output", name));
-            let is_history = matches!(&*within, "" | "*" | "**/*") || within.starts_with("objects") || within == "refs";
-            return if is_vendored || lists::has("disposable in .git", &within) || !is_tree && within.is_empty() {
+            let is_vendored = names[..git].iter().any(|name| *name == "vendor" || self.lists("build output", name));
+            let is_history = matches!(&*within, "" | "*" | "**/*") || lower.starts_with("objects") || lower == "refs";
+            return if is_vendored || self.lists("disposable in .git", &within) || !is_tree && within.is_empty() {
                 None
             } else if is_own && is_history {
                 deny("deletes the repository's history", "`git checkout --orphan NAME` starts afresh and keeps it")
@@ -95,7 +96,7 @@ impl Target {
             [only] | [only, "*"] if is_root && is_tree && only.chars().all(|character| character == UNKNOWN) => {
                 ask("deletes the whole project if the variable is empty", WRITE_IT_OUT)
             }
-            ["**", kind] if lists::items("source files").any(|source| source == kind) => {
+            ["**", kind] if lists::items("source files").any(|source| source.eq_ignore_ascii_case(kind)) => {
                 ask("deletes every source file of a kind", "`git rm` refuses to lose changes")
             }
             _ => None,
@@ -104,12 +105,12 @@ impl Target {
 
     fn is_nested_build_output(&self) -> bool {
         let mut names = self.name.split('/').skip(2);
-        !self.is("system trees") && !self.is("system folders") && names.any(|name| lists::has("build output", name))
+        !self.is("system trees") && !self.is("system folders") && names.any(|name| self.lists("build output", name))
     }
 
     fn is_in_git_folder(&self) -> bool {
         let Place::Project(inside) = &self.place else { return false };
-        inside.first().is_some_and(|first| first == ".git")
+        inside.first().is_some_and(|first| first.eq_ignore_ascii_case(".git"))
             && inside.get(1).is_none_or(|second| shell::is_listed("HEAD index objects refs packed-refs config", second))
     }
 

@@ -13,7 +13,13 @@ pub fn implied_commands(command: &Command, site: &Site) -> Result<Vec<Vec<Comman
         site.spend(1)?;
         let here = |words: Vec<String>| {
             let words = words.iter().map(|text| Word::literal(text)).collect();
-            Command { words, cwd: command.cwd.clone(), is_remote: command.is_remote, ..Command::default() }
+            Command {
+                words,
+                cwd: command.cwd.clone(),
+                is_remote: command.is_remote,
+                system: command.system,
+                ..Command::default()
+            }
         };
         implied.push(match action {
             Action::Words(words) => vec![here(words)],
@@ -42,8 +48,6 @@ fn actions(command: &Command, site: &Site) -> Result<Vec<Action>, Error> {
         "" => Vec::new(),
         "git" => git_action(command).into_iter().collect(),
         "yarn" | "pnpm" | "bun" if let Some(action) = installed_program(command) => vec![action],
-        "cmd" | "powershell" | "pwsh" => windows_actions(command.arguments(), site)?,
-        "Remove-Item" | "rd" | "del" => windows_actions(&command.words, site)?,
         "tmux" if texts().next() == Some("send-keys") => texts().map(|keys| Action::Shell(keys.to_owned())).collect(),
         // Whatever program a variable or a glob names, these flags are rm's.
         _ if program.contains([UNKNOWN, '*', '?']) && texts().any(|text| shell::is_listed("-rf -fr -Rf", text)) => {
@@ -144,31 +148,4 @@ fn git_action(command: &Command) -> Option<Action> {
     Some(Action::Shell(
         meaning.strip_prefix('!').map_or(format!("{start} {meaning} {arguments}"), |it| format!("{it} {arguments}")),
     ))
-}
-
-/// Reads a line of cmd or PowerShell as words, with their deletions restated as `rm`.
-fn windows_actions(words: &[Word], site: &Site) -> Result<Vec<Action>, Error> {
-    let line = shell::joined(words);
-    site.spend(line.len() / 8)?;
-    let is_switch = |word: &str| word.starts_with('-') || word.starts_with('/') && word.len() == 2;
-    let action = |statement: &str| {
-        let words = statement.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
-        let words: Vec<&str> = words.skip_while(|word| is_switch(word) || *word == "Bypass").collect();
-        let program = words.first()?.to_lowercase();
-        if !shell::is_listed("remove-item ri rm rd rmdir del erase", &program) {
-            return Some(Action::Words(
-                [program].into_iter().chain(words[1..].iter().map(|it| (*it).into())).collect(),
-            ));
-        }
-        let is_tree = words.iter().map(|word| word.to_lowercase()).any(|word| word == "/s" || word.starts_with("-r"));
-        let path = |word: &&str| {
-            let is_elsewhere = word.starts_with(['$', '%', '~']) || !cfg!(windows) && word.get(1..2) == Some(":");
-            if is_elsewhere { format!("{UNKNOWN}/{}", word.replace('\\', "/")) } else { word.replace('\\', "/") }
-        };
-        let paths = words[1..].iter().filter(|word| !is_switch(word)).map(path);
-        Some(Action::Words(
-            ["rm".to_owned(), if is_tree { "-r" } else { "--" }.to_owned()].into_iter().chain(paths).collect(),
-        ))
-    };
-    Ok(line.split([';', '|', '&', '\n']).filter_map(action).collect())
 }

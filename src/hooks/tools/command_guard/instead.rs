@@ -9,6 +9,7 @@ use super::entry::Entry;
 use crate::shell::Command;
 
 /// The longest key comes first, so that `git push` wins over `git`.
+#[derive(Default)]
 pub struct Instead<'a>(Vec<(Entry, &'a str)>);
 
 impl<'a> Instead<'a> {

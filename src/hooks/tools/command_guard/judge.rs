@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::branches::{Branches, Deed};
-use super::entry::{Entry, spelled};
+use super::entry::{Entry, shown};
 use super::harm::{Harm, Level};
 use super::inline::implied_commands;
 use super::instead::Instead;
@@ -163,13 +163,13 @@ impl Judge<'_> {
 
     fn note_advice(&mut self, advice: &str, command: &Command) {
         self.keep(Level::Deny, "has a replacement in `instead`", || {
-            let command = excerpt(&spelled(command));
+            let command = excerpt(&shown(command));
             format!("command-guard: `{command}` is against a rule of the user's, who says: {advice}")
         });
     }
 
     fn note_deed(&mut self, deed: Deed, command: &Command) {
-        let command = excerpt(&spelled(command));
+        let command = excerpt(&shown(command));
         self.keep(Level::Ask, "changes a branch listed in `branches`", || match deed {
             Deed::Commit(branch) => format!(
                 "command-guard: `{command}` commits on `{}`, which the `branches` option protects. \
@@ -198,14 +198,14 @@ impl Judge<'_> {
 
 /// In backquotes, with the command that implies it.
 fn quoted(command: &Command, origins: &[&Command]) -> String {
-    let text = excerpt(&spelled(command));
+    let text = excerpt(&shown(command));
     match origins.first() {
         Some(origin) if origin.program() == "git" && command.program() == "git" => {
-            format!("`{}`", excerpt(&spelled(origin)))
+            format!("`{}`", excerpt(&shown(origin)))
         }
         Some(origin) => {
             let text = text.trim_start_matches("query ").trim_start_matches("call ");
-            format!("`{}`, by way of `{text}`,", excerpt(&spelled(origin)))
+            format!("`{}`, by way of `{text}`,", excerpt(&shown(origin)))
         }
         None => format!("`{text}`"),
     }
@@ -228,4 +228,57 @@ impl Earlier {
 fn is_new_repository(change: &Change, command: &Command) -> bool {
     let is_literal = shell::is_known(&change.path) && !wildcard::has_wildcard(&change.text);
     is_literal && !command.is_remote && change.path.ends_with(".git") && !change.path.exists()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::PathBuf;
+
+    use super::*;
+    use crate::shell::Dialect::{self, Bash, PowerShell};
+    use crate::sys::system::System::{self, Linux, MacOs, Windows};
+
+    fn verdict(system: System, dialect: Dialect, line: &str) -> &'static str {
+        let home = PathBuf::from(if system == Windows { "C:/Users/me" } else { "/Users/me" });
+        let site = Site::on(system, home.join("ガイド"), home.join("ガイド"), home);
+        let mut judge = Judge {
+            site: &site,
+            rules: Rules::built_in(),
+            allow: Vec::new(),
+            deny: Vec::new(),
+            instead: Instead::default(),
+            branches: Branches::new(&[], &site),
+            worst: None,
+            rescue: Rescue::default(),
+        };
+        judge.commands(&site.commands_in(dialect, line, &site.cwd).unwrap(), &[]).unwrap();
+        judge.worst.map_or("pass", |worst| if worst.level == Level::Deny { "deny" } else { "ask" })
+    }
+
+    #[test]
+    fn paths_follow_the_rules_of_their_system() {
+        for (system, dialect, line, expected) in [
+            (Windows, Bash, "rm -rf /tmp/x $TEMP/y /c/Users/me/ガイド/build", "pass"),
+            (Windows, Bash, "rm -rf /c/users/ME", "deny"),
+            (Windows, Bash, "rm -rf \"$USERPROFILE\"", "deny"),
+            (Windows, Bash, "rm -rf /d", "deny"),
+            (Windows, Bash, "rm -rf .GIT.", "deny"),
+            (Windows, Bash, "rm -rf /d/data", "ask"),
+            (Windows, Bash, "robocopy a /c/Users/me //MIR", "deny"),
+            (Windows, PowerShell, r"rm -r $env:TEMP\x, c:\users\me\ガイド\build", "pass"),
+            (Windows, PowerShell, r"robocopy a C:\Users\me\ガイド\b /MIR", "pass"),
+            (Windows, PowerShell, r"rm -r \", "deny"),
+            (Windows, PowerShell, r"rm -r ..\..\..\..\WINDOWS\*", "deny"),
+            (Windows, PowerShell, r"rm -r C:\Users\other", "deny"),
+            (Windows, PowerShell, r"'x' > ~\.SSH\config", "ask"),
+            (MacOs, Bash, "rm -rf ~/カ\u{3099}イト\u{3099}", "deny"),
+            (MacOs, Bash, "rm -rf /users/me/カ\u{3099}イト\u{3099}/build", "pass"),
+            (MacOs, Bash, "rm -rf ~/.SSH", "deny"),
+            (MacOs, Bash, "rm -rf /library", "deny"),
+            (Linux, Bash, "rm -rf ~/カ\u{3099}イト\u{3099} ~/.SSH", "ask"),
+            (Linux, Bash, "rm -rf /mnt/c/windows", "deny"),
+        ] {
+            assert_eq!(verdict(system, dialect, line), expected, "{system:?}: {line}");
+        }
+    }
 }

@@ -48,7 +48,7 @@ impl Hook for CommandGuard {
     const NAME: &str = "command-guard";
 
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict> {
-        let Some(ToolCall::Shell { line, .. }) = input.event.tool().map(|tool| &tool.call) else {
+        let Some(ToolCall::Shell { line, dialect }) = input.event.tool().map(|tool| &tool.call) else {
             return Ok(Verdict::pass());
         };
         let (site, [allow, deny]) = (Site::new(setup, &input.session), self.entries(setup)?);
@@ -63,7 +63,7 @@ impl Hook for CommandGuard {
             worst: None,
             rescue: Rescue::default(),
         };
-        let outcome = site.commands(line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
+        let outcome = site.commands_in(*dialect, line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
         let kinds = Vec::from_iter(judge.worst.iter().map(|worst| worst.kind));
         let question = match (judge.worst, outcome) {
             (Some(Finding { level: Level::Deny, reason, .. }), _) => {

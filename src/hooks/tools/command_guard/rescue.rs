@@ -1,6 +1,6 @@
 //! Saving what a line is about to destroy, so that `hookctl restore` can give it back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process;
 use std::time::{Duration, Instant};
 
@@ -59,18 +59,24 @@ impl Rescue {
         let target = Target::of(change, command, site)?;
         let is_tree = change.effect == Effect::DeleteTree || change.source.is_some();
         let source = change.source.clone().filter(|_| change.effect == Effect::Replace);
-        let mut doom = Doom { base: target.base.clone(), globs: target.globs.clone(), is_tree, source };
+        let mut doom = Doom {
+            base: target.base.clone(),
+            globs: target.globs.clone(),
+            globbing: command.globbing(),
+            is_tree,
+            source,
+        };
         if command.arguments().iter().any(|word| word.text.ends_with("regex")) && doom.globs.len() > 1 {
             doom.globs = ["**", "*"].map(str::to_owned).into();
         }
-        self.add_what_was_moved_to(&doom);
+        self.add_what_was_moved_to(&doom, site);
         if let Some(source) = change.source.as_ref().filter(|_| command.program() == "mv" || command.program() == "git")
         {
             let from = Change { path: source.clone(), effect: Effect::MoveAway, ..change.clone() };
             let from = Target::of(&from, command, site)?;
             let is_work = matches!(from.place, Place::Project(_))
-                || self.moves.iter().any(|(_, to)| from.base.starts_with(to) || to.starts_with(&from.base));
-            let from = Doom { globs: from.globs, ..Doom::tree(from.base) };
+                || self.moves.iter().any(|(_, to)| overlap(&from.base, to, site));
+            let from = Doom { globs: from.globs, globbing: command.globbing(), ..Doom::tree(from.base) };
             // Restoring the file that it lands on would displace it.
             self.dooms.extend((is_work && target.base.is_file()).then(|| from.clone()));
             self.moves.extend(is_work.then(|| (from, target.base.clone())));
@@ -83,10 +89,10 @@ impl Rescue {
     }
 
     /// The disk does not show it there yet. It may have been moved more than once.
-    fn add_what_was_moved_to(&mut self, doom: &Doom) {
+    fn add_what_was_moved_to(&mut self, doom: &Doom, site: &Site) {
         let mut places = vec![doom.base.clone()];
         for (from, to) in self.moves.iter().rev() {
-            if places.iter().any(|place| to.starts_with(place) || place.starts_with(to)) {
+            if places.iter().any(|place| overlap(place, to, site)) {
                 places.push(from.base.clone());
                 self.dooms.push(from.clone());
             }
@@ -155,6 +161,10 @@ impl Rescue {
         };
         ui::enumerate(self.dooms.iter().take(3).map(name).chain((self.dooms.len() > 3).then(|| "more".to_owned())))
     }
+}
+
+fn overlap(one: &Path, other: &Path, site: &Site) -> bool {
+    site.system.is_within(one, other) || site.system.is_within(other, one)
 }
 
 /// In a process of its own, which a signal or the deadline can end while this one lives to ask.

@@ -11,7 +11,8 @@ pub fn blind_shell<'c>(command: &Command, commands: &'c [Command]) -> Option<&'c
     let is_variable = |word: &shell::Word| is_unknown(word) && !word.raw.contains(['(', '`']);
     let is_built =
         shell.piped_from.is_some_and(|from| lists::has("programs that build text", commands[from].program()));
-    let reads_commands = shell.program() == "eval" || shell::is_shell(shell.program());
+    let reads_commands =
+        shell.program() == "eval" || shell::is_shell(shell.program()) || shell::is_windows_shell(shell.program());
     (reads_commands && (is_built || shell.arguments().last().is_some_and(is_variable))).then_some(shell)
 }
 
@@ -33,7 +34,7 @@ pub fn kills_a_runtime(command: &Command, commands: &[Command]) -> bool {
         program => program == "pgrep" || program == "pidof",
     };
     match command.program() {
-        "pkill" | "killall" | "taskkill" => names_one(command),
+        "pkill" | "killall" => names_one(command),
         "kill" if command.arguments().iter().any(|word| word.value().is_none()) => {
             commands.iter().any(|it| searches(it) && names_one(it))
         }

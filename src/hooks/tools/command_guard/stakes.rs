@@ -12,7 +12,7 @@ use crate::hooks::git::{changed_files, names};
 use crate::shell::UNKNOWN;
 use crate::sys::files::MEGABYTE;
 use crate::sys::git::{self, Repository};
-use crate::sys::wildcard;
+use crate::sys::wildcard::Globbing;
 use crate::ui;
 
 /// What can be saved in a few seconds.
@@ -33,6 +33,7 @@ pub struct Doom {
     pub base: PathBuf,
     /// Components below `base`, with wildcards.
     pub globs: Vec<String>,
+    pub globbing: Globbing,
     /// A folder goes with all that is in it.
     pub is_tree: bool,
     /// Of a folder, only the files go that this one has too.
@@ -41,7 +42,7 @@ pub struct Doom {
 
 impl Doom {
     pub fn tree(base: PathBuf) -> Doom {
-        Doom { base, globs: Vec::new(), is_tree: true, source: None }
+        Doom { base, globs: Vec::new(), globbing: Globbing::default(), is_tree: true, source: None }
     }
 }
 
@@ -148,6 +149,7 @@ impl Search {
         };
         // `find` also matches hidden files, and may ignore case.
         let is_search = doom.globs.iter().any(|glob| glob == "**") || glob.contains(UNKNOWN);
+        let globbing = Globbing { is_loose: is_search || doom.globbing.is_loose, ..doom.globbing };
         let pattern = glob.replace(UNKNOWN, "*");
         if glob == "**" {
             self.expand(path, rest, doom)?;
@@ -158,10 +160,7 @@ impl Search {
                 if !entry.is_symlink() && entry.is_dir() && name != ".git" && !lists::has("fetched folders", &name) {
                     self.expand(&entry, globs, doom)?;
                 }
-            } else if *name == **glob
-                || wildcard::glob_matches(&pattern, &name)
-                || is_search && wildcard::matches(&pattern.to_lowercase(), &name.to_lowercase())
-            {
+            } else if globbing.system.same_name(&name, glob) || globbing.matches(&pattern, &name) {
                 self.expand(&entry, rest, doom)?;
             }
         }

@@ -1,0 +1,135 @@
+//! What the guards answer. Nothing here needs PowerShell itself.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, token};
+
+/// `deny`, `ask` or `pass`, and the reason.
+fn judge(sandbox: &Sandbox, entry: &str, line: &str) -> (String, String) {
+    let (tool, input) = crate::powershell(line);
+    let payload = json!({
+        "hook_event_name": "PreToolUse", "session_id": "one", "cwd": sandbox.project, "tool_name": tool, "tool_input": input
+    });
+    let answer = &sandbox.run_hook(entry, payload.to_string()).exits(0).json()["hookSpecificOutput"];
+    let field = |name: &str, otherwise: &str| answer[name].as_str().unwrap_or(otherwise).to_owned();
+    (field("permissionDecision", "pass"), field("permissionDecisionReason", ""))
+}
+
+#[track_caller]
+fn gives(sandbox: &Sandbox, guard: &str, expected: &str, lines: &[&str]) {
+    let entry = sandbox.entry(guard, "PreToolUse");
+    let judged = lines.iter().map(|line| (line, judge(sandbox, &entry, &line.replace('⏎', "\n"))));
+    let wrong = Vec::from_iter(judged.filter(|(_, (verdict, _))| verdict != expected).map(|it| format!("{it:?}")));
+    assert!(wrong.is_empty(), "not {expected}:\n{}", wrong.join("\n"));
+}
+
+fn labelled_lines_get(label: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add("command-guard");
+    let after_label = include_str!("commands.txt").lines().skip_while(|line| *line != format!("[{label}]")).skip(1);
+    let lines = Vec::from_iter(after_label.take_while(|line| !line.is_empty()));
+    assert!(lines.len() > 20);
+    gives(&sandbox, "command-guard", label, &lines);
+}
+
+#[test]
+fn the_catastrophic_is_denied() {
+    labelled_lines_get("deny");
+}
+
+#[test]
+fn the_risky_asks() {
+    labelled_lines_get("ask");
+}
+
+#[test]
+fn the_harmless_passes() {
+    labelled_lines_get("pass");
+}
+
+#[test]
+fn the_reason_names_the_cmdlet() {
+    let sandbox = Sandbox::new();
+    sandbox.add("command-guard");
+    let (_, reason) = judge(&sandbox, &sandbox.entry("command-guard", "PreToolUse"), "ri -r .");
+    assert!(reason.starts_with("command-guard: `Remove-Item -Recurse .` deletes the whole project"), "{reason}");
+}
+
+#[test]
+fn the_users_rules_hold_in_either_spelling() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.add(
+        "command-guard --set 'allow=Remove-Item -Recurse ../cache/*' --set 'allow=rm -rf ../old' --set branches=main \
+         --set 'deny=PowerShell(Invoke-WebRequest:*)' --set 'instead.npm=Use pnpm'",
+    );
+    gives(&sandbox, "command-guard", "pass", &[r"ri ..\cache\a -r", r"Remove-Item ..\old -Recurse -Force"]);
+    gives(
+        &sandbox,
+        "command-guard",
+        "deny",
+        &[r"ri -r ..\cache\a, ~", "iwr example.com", "NPM.cmd ci", "cmd /c npm ci"],
+    );
+    gives(&sandbox, "command-guard", "ask", &["git add .; git commit -m x"]);
+}
+
+#[test]
+fn file_guard_sees_each_way_to_change_a_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("db/schema.sql", "kept");
+    sandbox.write(".env", "A=1");
+    sandbox.add(r"file-guard --set 'paths=db\schema.sql'");
+    let changes = [
+        r"Set-Content db\schema.sql x",
+        r"'x' >> .\db\schema.sql",
+        r"Get-Date | Out-File -FilePath db/schema.sql -Append",
+        r"(gc db\schema.sql) -replace 'a', 'b' | sc db\schema.sql",
+        r"cd db; Clear-Content *.SQL",
+        r"New-Item db -Name schema.sql -Force",
+        r"Copy-Item other\schema.sql -Destination db",
+        r"Rename-Item db\schema.sql old.sql",
+        r"gci db | ri",
+        r"Remove-Item db -Recurse",
+        r"iwr example.com -OutFile db\schema.sql",
+        r"[IO.File]::AppendAllText('db\schema.sql', 'x')",
+        r"cmd /c 'echo x > db\schema.sql'",
+        r"cmd /c move db\schema.sql a",
+        r"robocopy empty db /MIR",
+    ];
+    gives(&sandbox, "file-guard", "deny", &changes);
+    gives(&sandbox, "file-guard", "ask", &["Add-Content .env B=2", "Remove-Item *env", "hookctl.exe disable-all"]);
+    let harmless = [r"gc db\schema.sql > copy.sql", r"cpi db\schema.sql a", r"ri db\schema.sql -WhatIf"];
+    gives(&sandbox, "file-guard", "pass", &harmless);
+}
+
+#[test]
+fn a_key_is_kept_out_of_a_commit() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.write("src/a.txt", token(1));
+    sandbox.write("b.txt", "plain");
+    sandbox.add("secret-guard");
+    let lines = ["git add -A; if ($?) { git commit -m x }", r"Set-Location .\src; & GIT.exe add .; git commit -m x"];
+    gives(&sandbox, "secret-guard", "deny", &lines);
+    gives(&sandbox, "secret-guard", "pass", &["git add b.txt; git commit -m x"]);
+    sandbox.hookctl("log --blocked --json").says("github");
+}
+
+#[test]
+fn a_hidden_value_comes_to_no_harm() {
+    let sandbox = Sandbox::new();
+    let text = format!("MODE=test\nGITHUB={}\n", token(1));
+    sandbox.write("conf/app.env", &text);
+    sandbox.add("secret-guard");
+    let (tool, input) = crate::powershell(r"Get-Content conf\app.env");
+    let response = json!({"stdout": text, "stderr": "", "interrupted": false});
+    let call = json!({"tool_name": tool, "tool_input": input, "tool_response": response});
+    let answer = sandbox.fire("secret-guard", "PostToolUse", call);
+    let shown = answer["hookSpecificOutput"]["updatedToolOutput"]["stdout"].as_str().unwrap();
+    gives(&sandbox, "secret-guard", "deny", &[&format!("Set-Content conf\\app.env @'\n{shown}'@")]);
+    let risks = [r"Remove-Item conf\*", r"(gc conf\app.env) -replace '=.*', '=' | Set-Content conf\app.env"];
+    gives(&sandbox, "secret-guard", "ask", &risks);
+    let search = format!("gci -r | sls -SimpleMatch '{}' | select -First 3", shown.lines().nth(1).unwrap());
+    gives(&sandbox, "secret-guard", "pass", &[r"Add-Content conf\app.env 'PORT=80'", &search]);
+}
