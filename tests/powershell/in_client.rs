@@ -49,8 +49,8 @@ fn what_a_line_destroys_can_be_restored() {
     let names = ["メモ/.draft", "メモ/회의.md", "a.txt", "b.LOG"];
     names.iter().for_each(|name| drop(sandbox.write(name, name)));
     sandbox.add("command-guard");
-    let line = r"ri .\メモ\* -fo; 'new' | Out-File a.txt; gci | ? Extension -eq .log | % { $_.Delete() }";
-    eprintln!("{:?}", client.with_tools(&[powershell(line)]).tool_results());
+    let line = r"ri .\メモ -r -fo; 'new' | Out-File a.txt; gci | ? Extension -eq .log | % { $_.Delete() }";
+    client.with_tools(&[powershell(line)]);
     assert_eq!(names.map(|name| sandbox.path(name).exists()), [false, false, true, false]);
     assert_eq!(sandbox.read("a.txt"), "new\n");
     sandbox.hookctl("restore --yes").exits(0);

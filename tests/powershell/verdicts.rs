@@ -104,6 +104,29 @@ fn file_guard_sees_each_way_to_change_a_file() {
 }
 
 #[test]
+fn what_is_saved_is_what_powershell_would_destroy() {
+    for (line, lost) in [
+        (r"Remove-Item notes\*", "notes/.draft"),
+        (r"Remove-Item -LiteralPath 'app\[id]\page.tsx'", "app/[id]/page.tsx"),
+        ("gci -Recurse -Filter *.log | ri", "deep/down/A.LOG"),
+        ("gci | ? { $_.Length -gt 1 } | ri", "Makefile"),
+        ("Rename-Item a.txt b.txt; Remove-Item b.txt", "a.txt"),
+        (r"Copy-Item ~\a.txt .", "a.txt"),
+        ("Set-Location deep; [IO.File]::WriteAllText('a.txt', '')", "a.txt"),
+        ("cmd /c del /s *.txt", "deep/a.txt"),
+        ("robocopy empty site /MIR", "site/uploads/a.png"),
+    ] {
+        let sandbox = Sandbox::new();
+        let file = sandbox.write(lost, "work");
+        sandbox.add("command-guard");
+        gives(&sandbox, "command-guard", "pass", &[line]);
+        std::fs::remove_file(file).unwrap();
+        assert_eq!(sandbox.hookctl("restore --yes").code, Some(0), "{line}");
+        assert_eq!(sandbox.read(lost), "work", "{line}");
+    }
+}
+
+#[test]
 fn a_key_is_kept_out_of_a_commit() {
     let sandbox = Sandbox::new();
     sandbox.git_init();

@@ -67,7 +67,10 @@ impl Stage {
     }
 
     fn gits<'a>(&self, commands: &'a [Command]) -> impl Iterator<Item = Git<'a>> {
-        commands.iter().filter_map(Git::of).filter(|it| it.folder.starts_with(&self.root) && it.folder.is_dir())
+        commands
+            .iter()
+            .filter_map(Git::of)
+            .filter(|it| System::HERE.is_within(&it.folder, &self.root) && it.folder.is_dir())
     }
 
     /// What `commit` would record, with what the line first brings in from a stash or another branch.

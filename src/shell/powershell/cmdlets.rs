@@ -27,7 +27,9 @@ impl Cmdlet {
     /// `name` may start with its module.
     pub fn named(name: &str) -> Option<&'static Cmdlet> {
         let name = name.split_once('\\').filter(|(module, _)| module.starts_with("microsoft.")).map_or(name, |it| it.1);
-        CMDLETS.iter().find(|cmdlet| cmdlet.aliases.split(' ').any(|alias| alias.eq_ignore_ascii_case(name)))
+        CMDLETS
+            .iter()
+            .find(|cmdlet| cmdlet.aliases.split_ascii_whitespace().any(|alias| alias.eq_ignore_ascii_case(name)))
     }
 
     pub fn signature(&self) -> Signature<'static> {

@@ -6,13 +6,13 @@ use super::parameters::{Given, Signature};
 use super::reader::{Evaluated, Piped, Plumbing, Reader};
 use super::restate::Restated;
 use super::syntax::parse;
-use super::syntax::tree::{Node, Parameter, Step};
-use super::value::{Value, Values, as_lines, joined, one, texts, unknown};
+use super::syntax::tree::{Node, Parameter};
+use super::value::{Value, Values, as_lines, joined, one, unknown};
 use crate::shell::error::Error;
 use crate::shell::host::Host;
 use crate::shell::output::Printed;
 use crate::shell::scope::Scope;
-use crate::shell::word::{UNKNOWN, Word};
+use crate::shell::word::Word;
 
 pub fn read(text: &str, host: &mut dyn Host, scope: &mut Scope) -> Printed {
     let script = parse(text, host.budget())?;
@@ -21,7 +21,7 @@ pub fn read(text: &str, host: &mut dyn Host, scope: &mut Scope) -> Printed {
         None => Given::positional(one(text)),
     };
     let arguments = scope.get("@").unwrap_or_default().iter().map(argument).collect();
-    let (variables, outer_names, functions, aliases) = Default::default();
+    let (variables, outer_names, arrays, functions, aliases) = Default::default();
     let first_folder = scope.cwd.clone();
     let mut reader = Reader {
         host,
@@ -29,11 +29,14 @@ pub fn read(text: &str, host: &mut dyn Host, scope: &mut Scope) -> Printed {
         first_folder,
         variables,
         outer_names,
+        arrays,
         functions,
         aliases,
         arguments: Vec::new(),
         line: 1,
     };
+    // Set from the start, so that it is unknown after a branch that sets it.
+    reader.set("whatifpreference", vec![Value::Flag(false)]);
     reader.invoke(&script, arguments, None).map(|values| as_lines(&values))
 }
 
@@ -47,7 +50,7 @@ impl Reader<'_> {
             Node::Type(name) => vec![Value::Type(name.as_str().into())],
             Node::Cast { to, value } => self.cast(to, value)?,
             // Each value has been paid for, so a long script costs no more than its statements.
-            Node::Group(nodes) => return self.nested(|reader| Ok(reader.each(nodes)?.concat())),
+            Node::Group(nodes) | Node::Array(nodes) => return self.nested(|reader| Ok(reader.each(nodes)?.concat())),
             Node::Opaque(nodes) => self.each(nodes).map(|_| unknown())?,
             Node::Block(block) => vec![Value::Block(block.clone())],
             Node::Table(entries) => self.table(entries)?,
@@ -166,109 +169,11 @@ impl Reader<'_> {
             };
             self.set(name, values);
         }
-        if bound.is_on("WhatIf") {
-            self.set("whatifpreference", vec![Value::Flag(true)]);
-        }
         Ok(Vec::new())
-    }
-
-    fn table(&mut self, entries: &[(Node, Node)]) -> Evaluated {
-        let entry =
-            |(key, value): &(Node, Node)| Ok((joined(&self.evaluate(key)?, " ").to_lowercase(), self.evaluate(value)?));
-        Ok(vec![Value::Table(entries.iter().map(entry).collect::<Result<_, Error>>()?)])
-    }
-
-    fn assignment(&mut self, target: &Node, operator: char, value: &Node) -> Evaluated {
-        let values = self.evaluate(value)?;
-        let values = match operator {
-            '=' => values,
-            '+' => add(self.evaluate(target)?, values),
-            _ => unknown(),
-        };
-        let values = self.paid(values)?;
-        self.assign(target, values).map(|()| Vec::new())
-    }
-
-    fn assign(&mut self, target: &Node, values: Values) -> Result<(), Error> {
-        match target {
-            Node::Variable { name, is_outer } => {
-                self.outer_names.extend(is_outer.then(|| name.as_str().into()));
-                self.set(name, values);
-            }
-            Node::Cast { value, .. } => self.assign(value, values)?,
-            Node::Group(targets) => targets.iter().try_for_each(|target| self.assign(target, unknown()))?,
-            // `$options.Recurse = $true`
-            Node::Access { target, steps } if let Node::Variable { name, .. } = &**target => {
-                let key = match &steps[..] {
-                    [Step::Property(key)] => key.clone(),
-                    [Step::Index(key)] => joined(&self.evaluate(key)?, " ").to_lowercase(),
-                    _ => return Ok(()),
-                };
-                let changed = match &self.get(name)[..] {
-                    [Value::Table(entries)] => {
-                        self.host.budget().steps(entries.iter().map(|(_, values)| 1 + values.len()).sum())?;
-                        let others = entries.iter().filter(|(other, _)| *other != key).cloned();
-                        vec![Value::Table(others.chain([(key.clone(), values)]).collect())]
-                    }
-                    _ if matches!(steps[0], Step::Index(_)) => unknown(),
-                    _ => return Ok(()),
-                };
-                self.set(name, changed);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn operation(&mut self, first: &Node, rest: &[(String, Node)]) -> Evaluated {
-        let mut left = self.evaluate(first)?;
-        for (operator, right) in rest {
-            let right = self.evaluate(right)?;
-            let longest = texts(&right).map(str::len).max().unwrap_or(0);
-            left = match operator.as_str() {
-                "+" => add(left, right),
-                "join" => {
-                    self.host.budget().bytes(left.len() * longest)?;
-                    one(joined(&left, right.first().map_or("", Value::text)))
-                }
-                "f" => {
-                    let format = joined(&left, " ");
-                    self.host.budget().bytes(format.matches('{').count() * longest)?;
-                    one(formatted(&format, &right))
-                }
-                _ => unknown(),
-            };
-            left = self.paid(left)?;
-        }
-        Ok(left)
     }
 }
 
 fn stops_on_error(pipeline: &Node) -> bool {
     let Node::Call(call) = pipeline else { return false };
     call.arguments.iter().any(|it| it.raw.rsplit(':').next().is_some_and(|word| word.eq_ignore_ascii_case("stop")))
-}
-
-/// `+` joins two texts, and anything else makes a longer array. A sum of numbers is not worked out.
-fn add(left: Values, right: Values) -> Values {
-    match (&left[..], &right[..]) {
-        ([Value::Text(number)], _) if number.parse::<f64>().is_ok() => unknown(),
-        ([Value::Text(start) | Value::Item(start)], [Value::Text(end)]) => one(format!("{start}{end}")),
-        _ => [left, right].concat(),
-    }
-}
-
-/// `'{0}/a' -f $folder`
-fn formatted(format: &str, values: &[Value]) -> String {
-    let mut parts = format.split('{');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (index, after) = part.split_once('}').unwrap_or(("", part));
-        match index.parse().ok().and_then(|index: usize| values.get(index)) {
-            Some(value) => text += value.text(),
-            None => text.push(UNKNOWN),
-        }
-        text += after;
-    }
-    text
 }

@@ -102,7 +102,7 @@ pub fn names_passing(property: &str, operator: &str, operands: &[&str]) -> Optio
 
 /// The same for a block such as `{ $_.Name -like '*.log' -and $_.Length -gt 9 }`.
 pub fn names_passing_block(block: &Node) -> Option<Vec<String>> {
-    let Node::Operation { first, rest } = alone(block) else { return None };
+    let Node::Operation { first, rest } = block.alone() else { return None };
     let lefts = [&**first].into_iter().chain(rest.iter().map(|(_, node)| node));
     let tests = Vec::from_iter(lefts.zip(rest));
     let of_test = |(left, (operator, right)): &(&Node, &(String, Node))| match left {
@@ -119,18 +119,12 @@ pub fn names_passing_block(block: &Node) -> Option<Vec<String>> {
     alternatives.map(of_alternative).collect::<Option<Vec<_>>>().map(|names| names.concat())
 }
 
-/// Without the groups around it.
-fn alone(node: &Node) -> &Node {
-    match node {
-        Node::Group(nodes) | Node::Chain(nodes) if nodes.len() == 1 => alone(&nodes[0]),
-        _ => node,
-    }
-}
-
 fn literals(node: &Node) -> Option<Vec<&str>> {
-    match alone(node) {
+    match node.alone() {
         Node::Text(text) => Some(vec![text]),
-        Node::Group(nodes) => nodes.iter().map(literals).collect::<Option<Vec<_>>>().map(|lists| lists.concat()),
+        Node::Group(nodes) | Node::Array(nodes) => {
+            nodes.iter().map(literals).collect::<Option<Vec<_>>>().map(|lists| lists.concat())
+        }
         _ => Some(Vec::new()),
     }
 }

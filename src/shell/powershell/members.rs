@@ -19,6 +19,12 @@ impl Reader<'_> {
                 Step::Property(name) => self.property(&values, name)?,
                 Step::Method(name, arguments) => {
                     let arguments = self.each(arguments)?;
+                    // A list that grows.
+                    if let (Node::Variable { name: list, .. }, "add" | "addrange", [added]) =
+                        (target, &**name, &arguments[..])
+                    {
+                        self.set(list, [self.get(list), added.clone()].concat());
+                    }
                     self.method(&values, name, &arguments)?
                 }
                 Step::Index(index) => {
@@ -56,8 +62,10 @@ impl Reader<'_> {
                     self.host.budget().steps(entries.len())?;
                     entries.iter().find(|(key, _)| key == name).map_or_else(unknown, |(_, values)| values.clone())
                 }
-                (Value::Item(_) | Value::Text(_), "fullname" | "path" | "pspath" | "providerpath" | "source")
-                | (Value::Process(_), "id" | "name" | "processname") => vec![target.clone()],
+                (Value::Item(_) | Value::Text(_), "fullname" | "path" | "pspath" | "providerpath" | "source") => {
+                    one(target.text())
+                }
+                (Value::Process(_), "id" | "name" | "processname") => vec![target.clone()],
                 (Value::Item(path), "name") => one(split_last(path).1),
                 (Value::Item(path), "parent" | "directory" | "directoryname") if !path.ends_with(UNKNOWN) => {
                     vec![Value::Item(split_last(path).0.into())]

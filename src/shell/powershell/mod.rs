@@ -2,10 +2,12 @@
 
 mod calls;
 mod cmdlets;
+mod control;
 mod dotnet;
 mod evaluate;
 mod items;
 mod members;
+mod operators;
 mod parameters;
 mod reader;
 mod restate;

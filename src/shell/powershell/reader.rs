@@ -29,6 +29,8 @@ pub struct Reader<'a> {
     pub variables: Variables,
     /// The variables that were set with `script:` or `global:`, which outlast a function.
     pub outer_names: BTreeSet<Rc<str>>,
+    /// The variables that hold an array, which their values do not tell while there is only one.
+    pub arrays: BTreeSet<String>,
     pub functions: BTreeMap<String, Block>,
     pub aliases: BTreeMap<String, String>,
     /// Those of the block that is running, for its `param`.

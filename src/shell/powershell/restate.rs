@@ -2,13 +2,16 @@
 
 use super::items::{self, item};
 use super::parameters::Bound;
-use super::value::{Value, Values, as_lines, one, texts, unknown};
+use super::value::{Value, Values, as_lines, joined, one, texts, unknown};
 use crate::shell::command::RedirectKind;
 use crate::shell::error::Error;
 use crate::shell::scope::Scope;
 use crate::shell::windows::paths::{self, beside, inside, split_last};
 use crate::shell::windows::programs::end_by_name;
 use crate::shell::word::UNKNOWN;
+
+/// Bounds the text that `Join-Path` makes of many folders.
+const MAX_JOINED_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Restated {
@@ -96,11 +99,10 @@ impl Use<'_> {
             }
             "Rename-Item" => {
                 let name = self.named_paths("NewName").pop().unwrap_or_else(|| UNKNOWN.to_string());
-                // It never replaces a file.
-                Restated::command(
-                    "mv -n --",
-                    self.paths().pop().into_iter().flat_map(|from| [from.clone(), beside(&from, &name)]),
-                )
+                match &self.paths()[..] {
+                    [from] => Restated::command("mv -T --", [from.clone(), beside(from, &name)]),
+                    several => Restated::command("mv --", several.iter().cloned().chain([UNKNOWN.to_string()])),
+                }
             }
             "New-Item" => self.new_item(),
             "Set-Content" | "Add-Content" => {
@@ -174,9 +176,9 @@ impl Use<'_> {
         Some(match self.name {
             "Join-Path" => {
                 let names = [bound.values("ChildPath"), bound.values("AdditionalChildPath"), &bound.rest].concat();
-                let rest = super::value::joined(&names[..names.len().min(64)], "/");
-                let folders = texts(bound.find("Path").unwrap_or(piped)).take(64);
-                Restated::command("echo", []).giving(folders.map(|folder| Value::of(inside(folder, &rest))).collect())
+                let (folders, rest) = (bound.find("Path").unwrap_or(piped), joined(&names, "/"));
+                let paths = texts(folders).map(|folder| Value::of(inside(folder, &rest)));
+                giving(if folders.len() * rest.len() > MAX_JOINED_BYTES { unknown() } else { paths.collect() })
             }
             "Split-Path" => giving(self.paths().iter().map(|path| self.part_of(path)).collect()),
             "New-TemporaryFile" => giving(vec![item(&inside(&paths::variable("TEMP", scope), "tmp.XXXXXX"), scope)]),

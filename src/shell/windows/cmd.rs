@@ -1,6 +1,6 @@
 //! A line of cmd, with its own commands restated as the Unix commands that do the same.
 
-use super::paths::{beside, inside, path, split_last, variable};
+use super::paths::{beside, folder_in_command, inside, path, split_last, variable};
 use super::programs::plain_name;
 use crate::shell::args::is_listed;
 use crate::shell::command::{Command, Redirect, RedirectKind};
@@ -8,7 +8,7 @@ use crate::shell::error::Error;
 use crate::shell::host::Host;
 use crate::shell::output::Printed;
 use crate::shell::scope::Scope;
-use crate::shell::word::{UNKNOWN, Word};
+use crate::shell::word::{UNKNOWN, Word, joined};
 
 const OWN_COMMANDS: &str = "del erase rd rmdir move copy ren rename type md mkdir cd chdir pushd dir";
 
@@ -86,7 +86,12 @@ fn run_line(mut tokens: &[Token], host: &mut dyn Host, scope: &mut Scope) -> Pri
             "start" => skip(rest.iter().take_while(|it| is_option_of_start(&it.text)).count()),
             _ => {
                 let (own, rest) = tokens.split_at(tokens.iter().position(ends_command).unwrap_or(tokens.len()));
+                let folder_before = scope.cwd.clone();
                 printed += &run_command(own, host, scope)?;
+                // Only `&&` keeps the rest from running after a `cd` that fails.
+                if scope.cwd != folder_before && !matches!(rest, [one, two, ..] if one.is("&") && two.is("&")) {
+                    scope.cwd_if_cd_failed = Some(folder_before);
+                }
                 rest
             }
         };
@@ -190,9 +195,12 @@ pub fn expanded(text: &str, host: &mut dyn Host, scope: &Scope) -> Result<String
 fn restated(name: &str, words: &[Word], scope: &mut Scope) -> Option<Vec<String>> {
     // `rd/s/q` needs no spaces.
     let name = name.to_lowercase();
+    if let Some(folder) = folder_in_command(&name) {
+        return Some(vec!["cd".to_owned(), path(folder, scope)]);
+    }
     let (name, attached) = name.split_at(name.find('/').unwrap_or(name.len()));
     if name == "set" {
-        let assignment = crate::shell::word::joined(words);
+        let assignment = joined(words);
         let (name, value) = assignment.split_once('=')?;
         let value = if name.starts_with('/') { UNKNOWN.to_string() } else { value.to_owned() };
         scope.set(&name.rsplit(' ').next()?.to_uppercase(), [value].into());

@@ -65,6 +65,12 @@ pub fn path(text: &str, scope: &Scope) -> String {
     }
 }
 
+/// `cd..`, `cd\` and `D:` are commands that change the folder.
+pub fn folder_in_command(name: &str) -> Option<&str> {
+    let is_drive = split_drive(name).is_some_and(|(_, rest)| rest.is_empty());
+    name.strip_prefix("cd").filter(|rest| rest.starts_with("..") || rest.starts_with('\\')).or(is_drive.then_some(name))
+}
+
 fn is_file_system(provider: &str) -> bool {
     provider.rsplit('\\').next().is_some_and(|name| name.eq_ignore_ascii_case("FileSystem"))
 }

@@ -12,6 +12,7 @@ use crate::client::claude::sources::Sources;
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::git::Repository;
 use crate::sys::gitignore::Pattern;
+use crate::sys::system::System;
 use crate::sys::{paths, wildcard};
 
 /// The client follows imports this far, and skips a larger file.
@@ -42,7 +43,8 @@ pub fn memory(transcript: &Path, places: &Places) -> Vec<Attachment> {
 /// Those that it loads later, when it first touches one of `paths` in a subfolder of the project.
 pub fn on_the_way_to<'a>(paths: impl Iterator<Item = &'a Path>, places: &Places) -> Vec<Attachment> {
     let project = &places.project;
-    let is_subfolder = |folder: &&Path| folder.starts_with(project) && folder != project;
+    let is_subfolder =
+        |folder: &&Path| System::HERE.below(folder, project).is_some_and(|rest| rest.iter().next().is_some());
     let folders: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors().skip(1).take_while(is_subfolder)).collect();
     with_imports(in_folders(folders.into_iter(), places), places)
 }

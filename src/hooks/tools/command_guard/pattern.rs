@@ -1,6 +1,7 @@
 //! Command patterns, as in `git push -f|--force ... main`: the form of the built-in rules, `allow` and `deny`.
 
 use crate::shell::{self, Change, Command, Word};
+use crate::sys::system::System;
 use crate::sys::wildcard;
 
 /// Longer words are matched by their start.
@@ -30,7 +31,9 @@ impl<'a> Pattern<'a> {
             Some(unwanted) => !unwanted.split('|').any(is_given),
             None => !term.starts_with('-') || term.split('|').any(|flag| has_flag(words, flag)),
         };
-        programs.split('|').any(is_program) && self.operands_match(words) && terms.iter().copied().all(is_met)
+        programs.split('|').any(is_program)
+            && self.operands_match(words, command.system)
+            && terms.iter().copied().all(is_met)
     }
 
     /// A pattern that names paths allows a change to those paths only, not to others in the same command.
@@ -38,7 +41,7 @@ impl<'a> Pattern<'a> {
         let stays_within = |term: &&str| term.matches("..").count() >= change.text.matches("..").count();
         let mut words = command.arguments().iter().take(MAX_ALLOWED_WORDS).filter(|word| holds(word, change));
         self.operands().next().is_none()
-            || words.any(|word| self.operands().filter(stays_within).any(|term| is_operand(term, word)))
+            || words.any(|word| self.operands().filter(stays_within).any(|term| is_operand(term, word, command.system)))
     }
 
     fn operands(&self) -> impl Iterator<Item = &'a str> {
@@ -47,7 +50,7 @@ impl<'a> Pattern<'a> {
 
     /// The pattern's operands must be the command's first ones. A word after a flag may be its value, and so may be
     /// passed over; this spares knowing each program's flags.
-    fn operands_match(&self, words: &[Word]) -> bool {
+    fn operands_match(&self, words: &[Word], system: System) -> bool {
         let terms: Vec<&str> = self.operands().take(63).collect();
         // Bit `n` is set if the words so far can match the first `n` terms.
         let past_gaps = |reached: u64| {
@@ -66,7 +69,7 @@ impl<'a> Pattern<'a> {
             }
             let mut next = if may_be_value { reached } else { 0 };
             for (n, term) in terms.iter().enumerate().filter(|(n, _)| reached & 1 << n != 0) {
-                next |= if *term == "..." { 1 << n } else { u64::from(is_operand(term, word)) << (n + 1) };
+                next |= if *term == "..." { 1 << n } else { u64::from(is_operand(term, word, system)) << (n + 1) };
             }
             (reached, may_be_value) = (past_gaps(next), false);
         }
@@ -81,9 +84,15 @@ pub fn holds(word: &Word, change: &Change) -> bool {
     word.text == change.text || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-fn is_operand(term: &str, word: &Word) -> bool {
+fn is_operand(term: &str, word: &Word, system: System) -> bool {
+    // An operand may be a path.
+    let is_like =
+        |pattern: &str, text: &str| is_like(&system.key(pattern), &system.key(&text[..text.floor_char_boundary(4096)]));
     term.split('|').any(|choice| match choice {
-        "{output}" => word.value().is_none() && (word.raw.contains("$(") || word.raw.contains(['`', shell::UNKNOWN])),
+        "{output}" => {
+            word.value().is_none()
+                && (word.raw.contains("$(") || word.raw.starts_with('(') || word.raw.contains(['`', shell::UNKNOWN]))
+        }
         "{unknown}" => word.text.starts_with(shell::UNKNOWN),
         _ => is_like(choice, &word.text) || *word.raw != word.text && is_like(choice, &word.raw),
     })

@@ -56,14 +56,14 @@ impl Parser<'_> {
             items.push(item(self)?);
             self.skip_blanks();
         }
-        Ok(if items.len() == 1 { items.remove(0) } else { Node::Group(items) })
+        Ok(if items.len() == 1 { items.remove(0) } else { Node::Array(items) })
     }
 
     fn unary(&mut self) -> Parsed<Node> {
         self.budget.steps(1)?;
         self.skip_blanks();
         if self.eat(",") {
-            return self.nested(Self::unary);
+            return Ok(Node::Array(vec![self.nested(Self::unary)?]));
         } else if self.eat("++") || self.eat("--") {
             return Ok(counted(self.nested(Self::unary)?));
         } else if self.eat_if(is_dash) || self.eat("!") || self.eat("+") {
@@ -102,8 +102,10 @@ impl Parser<'_> {
 
     /// A value with its properties, methods and indexes.
     pub fn operand(&mut self) -> Parsed<Node> {
-        let value = if self.eat("(") || self.eat("$(") || self.eat("@(") {
+        let value = if self.eat("(") || self.eat("$(") {
             self.statements(")")?
+        } else if self.eat("@(") {
+            Node::Array(vec![self.statements(")")?])
         } else if self.eat("@{") {
             Node::Table(self.items_until("}", Self::table_entry)?)
         } else if self.eat("{") {

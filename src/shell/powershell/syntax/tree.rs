@@ -21,8 +21,10 @@ pub enum Node {
         to: String,
         value: Box<Node>,
     },
-    /// Statements, or values between commas: all that they give, in order.
+    /// Statements: all that they give, in order.
     Group(Vec<Node>),
+    /// `@(...)`, or values between commas.
+    Array(Vec<Node>),
     /// Runs these, but its value is not worked out.
     Opaque(Vec<Node>),
     Block(Block),
@@ -71,6 +73,14 @@ pub type Block = Rc<Node>;
 impl Node {
     pub fn variable(name: &str) -> Node {
         Node::Variable { name: name.to_owned(), is_outer: false }
+    }
+
+    /// Without the parentheses around it.
+    pub fn alone(&self) -> &Node {
+        match self {
+            Node::Group(nodes) | Node::Chain(nodes) if nodes.len() == 1 => nodes[0].alone(),
+            _ => self,
+        }
     }
 
     pub fn is_current_item(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Follows the syntax tree in the order that a shell would. Each step gives what its part prints.
 
+mod control;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -19,9 +21,6 @@ use super::word::UNKNOWN;
 use super::wrappers::{self, Language, Runs};
 use super::{builtins, powershell, windows};
 use crate::sys::system::System;
-
-/// A `while read` loop over more lines than this is followed once, with an unknown line.
-const MAX_LINES_READ: usize = 50;
 
 struct Walker<'a> {
     context: &'a Context,
@@ -236,51 +235,6 @@ impl Walker<'_> {
         let printed = self.command(body, scope)?;
         scope.input = outer_input;
         self.deliver(index, printed)
-    }
-
-    fn branches(&mut self, branches: &[List], scope: &mut Scope) -> Printed {
-        let before = scope.clone();
-        for list in branches {
-            let mut branch = before.clone();
-            self.list(list, &mut branch)?;
-            scope.merge(&branch);
-        }
-        Ok(UNKNOWN.to_string())
-    }
-
-    fn for_loop(&mut self, variable: &Written, listed: &[Written], body: &List, scope: &mut Scope) -> Printed {
-        let variable = expand::word(self, variable, scope)?.text;
-        let mut values = Vec::new();
-        for written in listed {
-            values.extend(expand::words(self, written, scope)?.into_iter().map(|word| word.text));
-        }
-        if values.is_empty() {
-            values.push(UNKNOWN.to_string());
-        }
-        let mut printed = String::new();
-        for value in values {
-            scope.set(&variable, [value].into());
-            printed += &self.list(body, scope)?;
-        }
-        Ok(printed)
-    }
-
-    fn while_loop(&mut self, condition: &List, body: &List, scope: &mut Scope) -> Printed {
-        let input = scope.input.take();
-        let text = input.as_deref().unwrap_or_default();
-        self.budget.bytes(text.len())?;
-        let mut lines: Vec<Option<Rc<str>>> = text.lines().take(MAX_LINES_READ + 1).map(|l| Some(l.into())).collect();
-        if lines.is_empty() || lines.len() > MAX_LINES_READ {
-            lines = vec![None];
-        }
-        for line in lines {
-            scope.input = line;
-            self.list(condition, scope)?;
-            scope.input = None;
-            self.list(body, scope)?;
-        }
-        scope.input = input;
-        Ok(UNKNOWN.to_string())
     }
 
     fn simple(&mut self, items: &[Item], scope: &mut Scope) -> Printed {
