@@ -74,11 +74,15 @@ impl<'a> Git<'a> {
         pushes.then_some(Git { command, folder, git_dir: None, settings, verb: "push", words })
     }
 
+    pub fn may_be_alias(&self) -> bool {
+        !is_listed(COMMON_VERBS, self.verb)
+    }
+
     /// With a stored alias for a commit, a push or a switch written out.
     pub fn without_alias(self) -> Git<'a> {
         let name = format!("alias.{}", self.verb);
         let ask = || git::output(self.command()?.args(["config", "--get", &name]), Duration::from_secs(2));
-        let printed = (!is_listed(COMMON_VERBS, self.verb)).then(ask).flatten();
+        let printed = self.may_be_alias().then(ask).flatten();
         let meaning = String::from_utf8_lossy(&printed.unwrap_or_default()).into_owned();
         let mut words = meaning.split_whitespace().skip_while(|word| *word == "!git");
         let known = |word| ["commit", "push", "switch", "checkout"].into_iter().find(|it| *it == word);

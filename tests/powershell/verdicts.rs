@@ -1,6 +1,6 @@
 //! What the guards answer. Nothing here needs PowerShell itself.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Sandbox, token};
 
@@ -145,14 +145,46 @@ fn a_hidden_value_comes_to_no_harm() {
     let text = format!("MODE=test\nGITHUB={}\n", token(1));
     sandbox.write("conf/app.env", &text);
     sandbox.add("secret-guard");
-    let (tool, input) = crate::powershell(r"Get-Content conf\app.env");
-    let response = json!({"stdout": text, "stderr": "", "interrupted": false});
-    let call = json!({"tool_name": tool, "tool_input": input, "tool_response": response});
-    let answer = sandbox.fire("secret-guard", "PostToolUse", call);
+    let answer = after(&sandbox, r"Get-Content conf\app.env", &text);
     let shown = answer["hookSpecificOutput"]["updatedToolOutput"]["stdout"].as_str().unwrap();
     gives(&sandbox, "secret-guard", "deny", &[&format!("Set-Content conf\\app.env @'\n{shown}'@")]);
     let risks = [r"Remove-Item conf\*", r"(gc conf\app.env) -replace '=.*', '=' | Set-Content conf\app.env"];
     gives(&sandbox, "secret-guard", "ask", &risks);
     let search = format!("gci -r | sls -SimpleMatch '{}' | select -First 3", shown.lines().nth(1).unwrap());
     gives(&sandbox, "secret-guard", "pass", &[r"Add-Content conf\app.env 'PORT=80'", &search]);
+}
+
+/// What the guard answers when `line` has printed `output`.
+fn after(sandbox: &Sandbox, line: &str, output: &str) -> Value {
+    let (tool, input) = crate::powershell(line);
+    let response = json!({"stdout": output, "stderr": "", "interrupted": false});
+    let call = json!({"tool_name": tool, "tool_input": input, "tool_response": response});
+    sandbox.fire("secret-guard", "PostToolUse", call)
+}
+
+#[test]
+fn a_value_is_known_by_the_file_that_it_came_from() {
+    let password = ["Xk92", "mQ7vLp"].concat();
+    for (line, is_hidden) in [
+        (r"(gc conf\pod.yaml)[2].Split(' ')[-1]", true),
+        (r"Set-Location conf; type pod.yaml | select -Last 1", true),
+        (r"[IO.File]::ReadAllText('conf\pod.yaml').Substring(41)", true),
+        ("Get-Random", false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("conf/pod.yaml", format!("env:\n  - name: DB_PASSWORD\n    value: {password}\n"));
+        sandbox.add("secret-guard");
+        assert_eq!(after(&sandbox, line, &password).to_string().contains("[REDACTED:"), is_hidden, "{line}");
+    }
+}
+
+#[test]
+fn a_file_that_was_printed_is_followed() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.write("conf/app.py", "PORT = 80\n");
+    std::fs::File::open(file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.add("secret-guard");
+    after(&sandbox, r"Get-Content conf\app.py", "PORT = 80\n");
+    sandbox.write("conf/app.py", format!("PORT = 80\nKEY = '{}'\n", token(1)));
+    assert_eq!(sandbox.fire_prompt("secret-guard", "go on")["decision"], "block");
 }

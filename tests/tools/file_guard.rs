@@ -169,3 +169,12 @@ fn the_client_leaves_protected_files_alone() {
     client.with_tools(&calls).sends("`a.lock` is protected by `*.lock`");
     assert_eq!(written(), [false, false, false, true]);
 }
+
+#[test]
+fn the_record_says_what_kind_of_path_it_was() {
+    let sandbox = Sandbox::new();
+    let guard = Guard::add(&sandbox, "file-guard", "--set paths=keep.txt");
+    guard.gives("deny", &["rm keep.txt"]);
+    guard.gives("ask", &["rm .env"]);
+    sandbox.hookctl("log --blocked --json").says("protected-path").says("sensitive-path");
+}

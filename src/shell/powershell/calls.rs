@@ -108,6 +108,11 @@ impl Reader<'_> {
             let restated = Restated::command("cd --", [paths::path(folder, self.scope)]);
             return self.run_restated(restated, vec![Word::literal(typed)], plumbing);
         }
+        // PowerShell would refuse `rd /s /q a`, but cmd's command is what is meant.
+        if is_listed("rd rmdir del erase", name) && arguments.iter().any(|it| is_listed("/s /q /f /S /Q /F", &it.raw)) {
+            let words = [Word::literal("/c"), Word::literal(name)].into_iter().chain(self.program_words(arguments));
+            return self.run_program("cmd", words.collect(), &plumbing);
+        }
         // In the old PowerShell these two are aliases.
         let has_own_parameter =
             |it: &Given| it.name.as_ref().is_some_and(|name| is_listed("outfile uri method", &name.to_lowercase()));

@@ -87,8 +87,9 @@ impl Reader<'_> {
         if let [Value::Block(block)] = bound.values("FilterScript Property") {
             return self.where_block(input, block);
         }
-        let operator =
-            ["EQ", "NE", "Like", "NotLike", "NotMatch", "In", "NotIn"].into_iter().find(|it| bound.is_given(it));
+        let operator = ["EQ", "NE", "Like", "NotLike", "Match", "NotMatch", "In", "NotIn"]
+            .into_iter()
+            .find(|it| bound.is_given(it));
         let operands = Vec::from_iter(texts(bound.values("Value")));
         let test = bound.text("Property").zip(operator);
         items::filtered(

@@ -94,10 +94,21 @@ pub fn names_passing(property: &str, operator: &str, operands: &[&str]) -> Optio
         "eq" | "like" | "in" if !operands.is_empty() => {
             Some(operands.iter().map(|name| format!("{start}{name}{end}")).collect())
         }
+        "match" if let [regex] = operands => {
+            regex.split('|').map(as_glob).map(|it| Some(format!("{start}{}{end}", it?))).collect()
+        }
         // All but a few is as bad as all.
         "ne" | "notlike" | "notin" | "notmatch" => Some(vec!["*".to_owned()]),
         _ => None,
     }
+}
+
+/// For a regular expression that is plain text, perhaps with anchors.
+fn as_glob(regex: &str) -> Option<String> {
+    let text = regex.trim_start_matches('^').trim_end_matches('$').replace('.', "?").replace("\\?", ".");
+    let is_plain = !regex.contains('?') && text.chars().all(|it| it.is_alphanumeric() || "?._- ".contains(it));
+    let any = |is_anchored| if is_anchored { "" } else { "*" };
+    is_plain.then(|| [any(regex.starts_with('^')), &text, any(regex.ends_with('$'))].concat())
 }
 
 /// The same for a block such as `{ $_.Name -like '*.log' -and $_.Length -gt 9 }`.
@@ -113,7 +124,9 @@ pub fn names_passing_block(block: &Node) -> Option<Vec<String>> {
         _ => None,
     };
     let of_alternative = |tests: &[(&Node, &(String, Node))]| {
-        tests.iter().filter_map(of_test).find(|names| tests.len() == 1 || *names != ["*"])
+        let each = Vec::from_iter(tests.iter().filter(|(_, (operator, _))| operator != "and").map(of_test));
+        let narrowest = each.iter().flatten().find(|names| **names != ["*"]).cloned();
+        narrowest.or_else(|| each.iter().all(Option::is_some).then(|| vec!["*".to_owned()]))
     };
     let alternatives = tests.split(|(_, (operator, _))| is_listed("or xor", operator));
     alternatives.map(of_alternative).collect::<Option<Vec<_>>>().map(|names| names.concat())

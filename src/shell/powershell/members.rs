@@ -86,6 +86,10 @@ impl Reader<'_> {
             ([Value::Block(block)], "invoke" | "invokereturnasis", _) => {
                 self.invoke_apart(block, arguments.iter().cloned().map(Given::positional).collect(), None)
             }
+            (_, "invokescript" | "addscript", [Value::Text(text)]) => {
+                let script = parse(text, self.host.budget())?;
+                self.invoke_apart(&script, Vec::new(), None)
+            }
             ([Value::Block(_)], "getnewclosure", _) | (_, "tostring" | "trim", []) => Ok(targets.to_vec()),
             ([only], "trimend", _) if texts(first).all(|it| matches!(it, "/" | "\\")) => {
                 Ok(one(only.text().trim_end_matches(['/', '\\'])))

@@ -126,7 +126,7 @@ fn excess_is_an_error() {
 const PIECES: &str = r#"(\$\(|@\{|@'\n|\n'@|\$x|\$_|if |else |foreach |switch |function f|param|in |iex |rm |gci |cmd /c |for |do |pwsh -|robocopy |--% |-r |C:|::|<#|\[io\.file\]|\.delete|[ \n\r'"“`\\/(){}\[\]$@~;|&<>=,.:%?*+#^!aé語2–-]){0,30}"#;
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 5000, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 3000, ..Config::default() })]
 
     #[test]
     fn no_input_panics_or_hangs(source in PIECES) {

@@ -61,10 +61,14 @@ pub fn decoded(text: &str) -> String {
 pub fn of_cmd(words: &[Word]) -> Launch<'_> {
     let starts_line = |word: &Word| {
         let switch = word.text.rsplit('/').next().unwrap_or_default();
-        word.text.starts_with('/') && is_listed("c k r", &switch.to_lowercase())
+        word.text.starts_with('/') && !word.text.contains(' ') && is_listed("c k r", &switch.to_lowercase())
     };
-    let Some(at) = words.iter().position(starts_line) else { return Launch::Input };
-    let line = command_line(&words[at + 1..]);
+    let line = match (words.iter().position(starts_line), words) {
+        (Some(at), _) => command_line(&words[at + 1..]),
+        // `/c"dir a"` needs no space.
+        (None, [only]) if let Some(("/c" | "/C", line)) = only.text.split_at_checked(2) => line.to_owned(),
+        (None, _) => return Launch::Input,
+    };
     // cmd drops the first quote and the last, unless they are around the name of a program.
     let quoted = line.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
     let is_program = |text: &str| {

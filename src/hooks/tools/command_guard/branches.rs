@@ -71,9 +71,9 @@ impl<'a> Branches<'a> {
         if command.program() == "gh" && command.arguments().iter().take(2).map(|it| &it.text).eq(["pr", "checkout"]) {
             self.move_head(&command.cwd, Vec::new())?;
         }
-        let Some(git) = Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) else {
-            return Ok(None);
-        };
+        let Some(git) = Git::of(command).or_else(|| Git::push_by_gh(command)) else { return Ok(None) };
+        self.site.spend(if git.may_be_alias() { COST_OF_GIT } else { 0 })?;
+        let git = git.without_alias();
         let args = git.args();
         let commits = match git.verb {
             _ if args.has("--help -h --dry-run") => return Ok(None),

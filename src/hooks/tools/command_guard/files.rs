@@ -15,7 +15,7 @@ const fn ask(does: &'static str, safer: &'static str) -> Option<Harm> {
     Some(Harm { level: Level::Ask, does, safer })
 }
 
-const NAME_THEM: &str = "name the folders meant, as in `rm -rf build`";
+const NAME_THEM: &str = "name the folders meant, as in `rm -r build`";
 const MOVE_ASIDE: &str = "move it aside with `mv`, or leave it to the user";
 const WRITE_IT_OUT: &str = "write the path out, so that it can be checked";
 const KEEP_A_COPY: &str = "append with `>>`, or keep a copy with `cp` first";
@@ -95,6 +95,9 @@ impl Target {
         match names[..] {
             [only] | [only, "*"] if is_root && is_tree && only.chars().all(|character| character == UNKNOWN) => {
                 ask("deletes the whole project if the variable is empty", WRITE_IT_OUT)
+            }
+            [picked] | ["**", picked] if is_root && is_tree && picked.chars().eq(['*', UNKNOWN]) => {
+                ask("deletes whichever of the project's folders a filter picks", NAME_THEM)
             }
             ["**", kind] if lists::items("source files").any(|source| source.eq_ignore_ascii_case(kind)) => {
                 ask("deletes every source file of a kind", "`git rm` refuses to lose changes")
