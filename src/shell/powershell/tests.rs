@@ -123,13 +123,21 @@ fn excess_is_an_error() {
     assert!(commands(System::Linux, &format!("@'\n{}'@ > a", "$( text\n".repeat(50_000))).is_ok());
 }
 
-const PIECES: &str = r#"(\$\(|@\{|@'\n|\n'@|\$x|\$_|if |else |foreach |switch |function f|param|in |iex |rm |gci |cmd /c |for |do |pwsh -|robocopy |--% |-r |C:|::|<#|\[io\.file\]|\.delete|[ \n\r'"“`\\/(){}\[\]$@~;|&<>=,.:%?*+#^!aé語2–-]){0,30}"#;
+/// With `¦` between them.
+const PIECES: &str = "$(¦@(¦@{¦@'\n¦\n'@¦$x¦$_¦$env:¦if ¦else ¦foreach ¦switch ¦function f¦f ¦param¦in ¦iex ¦rm ¦gci ¦cmd /c ¦for ¦\
+                      do ¦pwsh -¦robocopy ¦--% ¦-r ¦-f ¦C:¦::¦<#¦[io.file]¦.delete¦start ¦set ¦del ¦ren ¦/s ";
+const CHARACTERS: &str = "   \n\r'\"“`\\/(){}[]$@~;|&<>=,.:%?*+#^!aéİ語2–-";
+
+fn scripts() -> impl Strategy<Value = String> {
+    let pieces = Vec::from_iter(PIECES.split('¦').chain(CHARACTERS.split_inclusive(|_| true)));
+    prop::collection::vec(prop::sample::select(pieces), 0..30).prop_map(|pieces| pieces.concat())
+}
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 3000, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 5000, ..Config::default() })]
 
     #[test]
-    fn no_input_panics_or_hangs(source in PIECES) {
+    fn no_input_panics_or_hangs(source in scripts()) {
         for system in [System::Linux, System::Windows] {
             if let Ok(found) = commands(system, &source) {
                 prop_assert!(found.iter().flat_map(changes).all(|change| !change.text.is_empty()));
