@@ -1,10 +1,12 @@
 //! One simple command, with all that is known of its surroundings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::path::join;
 use super::word::Word;
+use crate::sys::system::System;
+use crate::sys::wildcard::Globbing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RedirectKind {
@@ -28,6 +30,8 @@ pub struct Redirect {
 pub struct Command {
     /// The program and its arguments. Empty for bare assignments, and for the redirections of a compound command.
     pub words: Vec<Word>,
+    /// For a command of PowerShell or cmd, its own words. `words` then restate it as the Unix command that does the same.
+    pub written: Option<Rc<[Word]>>,
     pub assignments: Vec<(String, Word)>,
     pub redirects: Vec<Redirect>,
     /// The text on standard input, from a pipe or a heredoc.
@@ -42,6 +46,8 @@ pub struct Command {
     pub cwd_if_cd_failed: Option<PathBuf>,
     /// Whether it runs on another machine or in a container.
     pub is_remote: bool,
+    /// Whose rules its paths follow.
+    pub system: System,
     /// Counted from 1. Text handed to another shell has the line of the command that hands it over.
     pub line: usize,
 }
@@ -56,9 +62,28 @@ impl Command {
         self.words.get(1..).unwrap_or_default()
     }
 
+    /// The command as it was written, if `words` restate it.
+    pub fn as_written(&self) -> Option<Command> {
+        let words = self.written.as_deref()?.to_vec();
+        Some(Command { words, cwd: self.cwd.clone(), system: self.system, ..Command::default() })
+    }
+
+    pub fn globbing(&self) -> Globbing {
+        Globbing { system: self.system, is_loose: self.written.is_some() }
+    }
+
+    /// The commands among `all` that run this one, the nearest first.
+    pub fn wrappers<'a>(&self, all: &'a [Command]) -> impl Iterator<Item = &'a Command> + use<'a> {
+        std::iter::successors(self.parent, |inner| all[*inner].parent).map(|index| &all[index])
+    }
+
     /// The path that `text` names for this command. `..` and links are left for the caller to resolve.
     pub fn path(&self, text: &str) -> PathBuf {
-        join(&self.cwd, text)
+        self.path_from(&self.cwd, text)
+    }
+
+    pub fn path_from(&self, folder: &Path, text: &str) -> PathBuf {
+        join(folder, text, self.system)
     }
 }
 
