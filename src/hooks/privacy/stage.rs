@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::hooks::git::Git;
 use crate::shell::{self, Change, Command, Effect, UNKNOWN};
 use crate::sys::git::{self, Repository};
+use crate::sys::system::System;
 use crate::sys::{self, files};
 
 pub const DEADLINE: Duration = Duration::from_secs(3);
@@ -66,7 +67,10 @@ impl Stage {
     }
 
     fn gits<'a>(&self, commands: &'a [Command]) -> impl Iterator<Item = Git<'a>> {
-        commands.iter().filter_map(Git::of).filter(|it| it.folder.starts_with(&self.root) && it.folder.is_dir())
+        commands
+            .iter()
+            .filter_map(Git::of)
+            .filter(|it| System::HERE.is_within(&it.folder, &self.root) && it.folder.is_dir())
     }
 
     /// What `commit` would record, with what the line first brings in from a stash or another branch.
@@ -104,7 +108,7 @@ impl Stage {
     /// The name and the text of each copy that the line makes and stages.
     pub fn copies(&self, earlier: &[Command]) -> impl Iterator<Item = (String, String)> {
         self.arrivals(earlier, false).into_iter().filter_map(|change| {
-            let name = shell::normalize(&change.path).strip_prefix(&self.root).ok()?.display().to_string();
+            let name = System::HERE.below(&shell::normalize(&change.path), &self.root)?.display().to_string();
             Some((name, files::read_lossy(&change.source?, files::SIZE_LIMIT)?))
         })
     }
@@ -125,8 +129,9 @@ impl Stage {
         let is_ignored =
             || self.git(&self.root).and_then(|mut git| run(git.arg("check-ignore").arg(&path))).unwrap_or(false);
         self.gits(earlier).filter_map(|it| step(&it)).filter(|it| it.start[0] == "add").any(|step| {
-            let covers =
-                |name: &String| path.starts_with(shell::normalize(&step.folder.join(name.trim_end_matches('*'))));
+            let covers = |name: &String| {
+                System::HERE.is_within(&path, &shell::normalize(&step.folder.join(name.trim_end_matches('*'))))
+            };
             (step.paths.is_empty() || step.paths.iter().any(covers)) && (step.start.contains(&"-f") || !is_ignored())
         })
     }
