@@ -11,3 +11,4 @@ pub use claude::{
     answer, attachments, event, fields, handler, installed, keys, managed, matcher, mod_files, parked, payload, proof,
     rehearsal, relay, reply, repository, routes, sample, schema, stand_in, stored, switch, transcript, trust, version,
 };
+pub use claude::{hook_shell, policies};

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::finding::Failure;
 use super::script::{File, has_word};
 use crate::client::names::{PLUGIN_DATA_VARIABLE, PLUGIN_VARIABLE};
-use crate::client::{Hook, Origin, Places};
+use crate::client::{Hook, Origin, Places, hook_shell};
 use crate::shell::{self, Command, Context, Dialect, Word, is_listed};
+use crate::sys::shells::Shell;
+use crate::sys::system::System;
 
 const BUILTINS: &str = ". : [ [[ alias break builtin case cd command continue declare echo eval exec exit export false \
     getopts hash kill let local mapfile popd printf pushd pwd read readarray readonly return set shift shopt source \
@@ -93,7 +95,7 @@ impl CommandLine {
                 let words = [text].into_iter().chain(args).map(word).collect();
                 (vec![Command { words, cwd: context.cwd, ..Command::default() }], None)
             }
-            None if handler.text("shell") == "powershell" => return None,
+            None if hook_shell::of(handler) == Some(&Shell::PowerShell) => return None,
             None => match shell::analyze(text, &context) {
                 Ok(commands) => (commands, None),
                 Err(shell::Error::TooComplex) => return None,
@@ -137,11 +139,11 @@ impl CommandLine {
             let is_function =
                 text.contains(&format!("{}()", first.text)) || text.contains(&format!("{} ()", first.text));
             let is_known = !self.is_exec_form && is_listed(BUILTINS, &first.text) || has_own_path || is_function;
-            let program = (first.text.contains('/') || !is_known).then_some((first, None));
+            let program = (is_path(first) || !is_known).then_some((first, None));
             let script = script_of(command).map(|word| (word, Some(command.program().to_owned())));
             for (word, interpreter) in program.into_iter().chain(script).filter(|(word, _)| word.value().is_some()) {
-                let path = (word.text.contains('/') || interpreter.is_some())
-                    .then(|| shell::normalize(&command.path(&word.text)));
+                let path =
+                    (is_path(word) || interpreter.is_some()).then(|| shell::normalize(&command.path(&word.text)));
                 // A plugin may build its data folder on first use.
                 let is_unknowable = path.as_ref().is_some_and(|path| !shell::is_known(path))
                     || is_plugins && word.raw.contains(PLUGIN_DATA_VARIABLE);
@@ -158,7 +160,7 @@ impl CommandLine {
                         .any(|it| is_test(it) && it.arguments().iter().any(|it| it.text == word.text)),
                     follows_cwd: path.is_some()
                         && !changes_folder
-                        && !word.text.starts_with(['/', '~'])
+                        && !word.text.starts_with(['/', '\\', '~'])
                         && !word.text.contains(':'),
                     word: word.clone(),
                     path,
@@ -184,6 +186,10 @@ impl CommandLine {
 pub fn words_of(command: &Command) -> impl Iterator<Item = &Word> {
     let files = command.redirects.iter().filter(|redirect| redirect.kind != shell::RedirectKind::Here);
     command.words.iter().chain(files.map(|redirect| &redirect.target))
+}
+
+fn is_path(word: &Word) -> bool {
+    System::HERE.with_slashes(&word.text).contains('/')
 }
 
 fn is_test(command: &Command) -> bool {
@@ -217,5 +223,5 @@ fn script_of(command: &Command) -> Option<&Word> {
         .clone()
         .take(reach)
         .find(has_ending)
-        .or_else(|| operands.next().filter(|word| word.text.contains('/') && program != "uv"))
+        .or_else(|| operands.next().filter(|word| is_path(word) && program != "uv"))
 }

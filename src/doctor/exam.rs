@@ -10,9 +10,10 @@ use std::rc::Rc;
 use super::command_line::{CommandLine, Use};
 use super::script::{Code, File};
 use crate::client::schema::{Fault, Kind};
-use crate::client::{Entry, Hook, Places, Source, Sources, State};
+use crate::client::{Entry, Hook, Places, Source, Sources, State, hook_shell};
 use crate::hooks::{self, Template};
 use crate::shell::Dialect;
+use crate::sys::process::SH;
 
 pub struct Exam<'a> {
     pub places: &'a Places,
@@ -40,8 +41,7 @@ impl<'a> Exam<'a> {
         hooks.dedup_by(|one, other| {
             one.source.path == other.source.path && one.handler.pointer == other.handler.pointer
         });
-        let is_plain =
-            dunce::canonicalize("/bin/sh").is_ok_and(|shell| shell.ends_with("dash") || shell.ends_with("busybox"));
+        let is_plain = dunce::canonicalize(SH).is_ok_and(|shell| shell.ends_with("dash") || shell.ends_with("busybox"));
         let dialect = if is_plain { Dialect::Posix } else { Dialect::Bash };
         let (lines, programs, files) = Default::default();
         Exam {
@@ -124,7 +124,8 @@ impl<'a> Exam<'a> {
     }
 
     pub fn file(&self, path: &Path) -> Option<Rc<File>> {
-        self.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| File::read(path).map(Rc::new)).clone()
+        let read = || File::read(&hook_shell::usual().locate(path)).map(Rc::new);
+        self.files.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()
     }
 
     pub fn variable(&self, name: &str) -> Option<OsString> {
@@ -133,7 +134,7 @@ impl<'a> Exam<'a> {
 
     /// Looks `name` up as a hook's shell would, if the client has this PATH.
     pub fn program(&self, name: &str) -> Option<PathBuf> {
-        let find = || which::which_in(name, self.variable("PATH"), &self.places.project).ok();
+        let find = || hook_shell::usual().look_up(name, self.variable("PATH"), &self.places.project);
         self.programs.borrow_mut().entry(name.to_owned()).or_insert_with(find).clone()
     }
 }

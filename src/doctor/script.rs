@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::finding::Place;
-use crate::client::Hook;
+use crate::client::{Hook, hook_shell};
 use crate::shell::{self, Dialect};
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::paths::mode_of;
@@ -57,7 +57,8 @@ impl File {
             let Err(shell::Error::Syntax { message, line }) = shell::check_syntax(&self.text, dialect) else {
                 return None;
             };
-            let program = if dialect == Dialect::Bash { process::find_program("bash") } else { Some("/bin/sh".into()) };
+            let usual = hook_shell::usual();
+            let program = if dialect == Dialect::Bash { usual.bash() } else { usual.sh().map(Path::to_owned) };
             let parse = |program| {
                 process::run(Command::new(program).env_clear().arg("-n"), self.text.as_bytes(), Duration::from_secs(2))
                     .ok()?

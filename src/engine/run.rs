@@ -20,7 +20,8 @@ use crate::hooks::privacy::{self, Guard};
 use crate::hooks::{Code, Setup, Template, catalog};
 use crate::model::{Input, Scope, Verdict};
 use crate::sys::files::{INPUT_LIMIT, MEGABYTE};
-use crate::sys::program;
+use crate::sys::system::System;
+use crate::sys::{json, program};
 use crate::ui;
 
 /// `add` sends an entry this event, and expects this answer and no other effect.
@@ -204,6 +205,8 @@ impl Call {
             self.event(),
             input.map(|input| &input.event),
         );
+        // Windows PowerShell may pass a program's output through the machine's code page.
+        let answer = if System::HERE == System::Windows { json::in_ascii(&answer) } else { answer };
         let mut stdout = io::stdout().lock();
         let delivered = stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush());
         // The record is a convenience: a full disk must not change a verdict.

@@ -1,14 +1,13 @@
 //! Templates of the user's own: a folder with a manifest and an executable.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::hook::Setup;
-use crate::client::event;
 use crate::client::reply::Reply;
+use crate::client::{event, hook_shell};
 use crate::model::manifest::FILE_NAME;
 use crate::model::{Manifest, Verdict, options};
 use crate::sys::files::{self, from_toml};
@@ -39,9 +38,8 @@ fn validated(manifest: Manifest) -> Result<Manifest> {
 /// The executable speaks the client's protocol. A block never echoes the prompt, plain output is context wherever
 /// the event takes any, and what the client would silently take for consent is an error.
 pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, event: &str, input: &[u8]) -> Result<Verdict> {
-    // Through the shell, which on Windows is what understands a `#!` line.
-    let mut command: Command = process::shell(r#"exec "$0""#);
-    command.arg(executable).env("HOOKCTL_OPTIONS", serde_json::to_string(setup.options.all())?);
+    let mut command = hook_shell::usual().start(executable)?;
+    command.env("HOOKCTL_OPTIONS", serde_json::to_string(setup.options.all())?);
     command.env("HOOKCTL", std::env::current_exe()?);
     for (key, value) in setup.options.all() {
         let text = match value {
@@ -55,8 +53,7 @@ pub fn run(executable: &Path, manifest: &Manifest, setup: &Setup, event: &str, i
     let output = process::run(&mut command, input, manifest.deadline().mul_f32(0.95));
     let output =
         output.with_context(|| format!("cannot start {name}"))?.with_context(|| format!("{name} took too long"))?;
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| files::decode_lossy(bytes).trim().to_owned());
     let answer = Reply::read(event, output.status.code(), &stdout, &stderr);
     ensure!(!answer.has_buried_json, "{name} printed other text around its JSON; print that to standard error");
     let verbatim = |text| Verdict { verbatim: Some(text), ..Verdict::pass() };

@@ -172,14 +172,11 @@ fn own_template_path(template: &Template, setup: &Setup, plan: &mut Plan) -> Res
 
 /// Runs the entry as the client would. The event is one that no hook handles, so nothing else happens.
 fn try_entry(entry: &Entry, program: &Program, places: &Places) -> Result<()> {
-    let stand_in = (!program.is_linked() || entry.scope == Scope::Managed)
-        .then(|| paths::as_text(&program.running))
-        .transpose()?;
-    let mut command = process::shell(&Entry { program: stand_in, ..entry.clone() }.invocation()?);
+    let mut command = entry.trial(program)?;
     command.env(PROJECT_VARIABLE, &places.project);
     let input = serde_json::json!({"hook_event_name": TRIAL_EVENT}).to_string();
     let output =
-        process::run(&mut command, input.as_bytes(), Duration::from_secs(10)).context("cannot start a shell")?;
+        process::run(&mut command, input.as_bytes(), Duration::from_secs(10)).context("cannot try the entry")?;
     let cause = match &output {
         Some(output) if output.stdout == TRIAL_ANSWER.as_bytes() => return Ok(()),
         Some(output) => String::from_utf8_lossy(&output.stderr),

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use crate::client::stored::{Row, Stored};
 use crate::detect::{self, Detector, Finding, Values, placeholder};
 use crate::sys::files::{self, INPUT_LIMIT};
-use crate::sys::paths;
+use crate::sys::{paths, replace};
 
 /// No secret is shorter, with its label.
 const SHORTEST_TEXT: usize = 8;
@@ -129,7 +129,7 @@ pub fn scrub(file: &Stored, detector: &Detector, values: &Values) -> Result<()> 
     paths::mode_of(&file.path).map_or(Ok(()), |mode| paths::set_mode(staged.path(), mode))?;
     staged.as_file().sync_all()?;
     ensure!(state()? == before, "the client wrote to it meanwhile");
-    staged.persist(&file.path)?;
+    replace::persist(staged, &file.path)?;
     Ok(())
 }
 

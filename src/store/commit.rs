@@ -17,7 +17,7 @@ pub struct Lock {
 pub fn lock(patience: Duration) -> Result<Lock> {
     let path = folders::state()?.join("lock");
     let cannot = || format!("cannot lock {}", path.display());
-    let file = files::open_private(&path).with_context(cannot)?;
+    let file = files::open_lock(&path).with_context(cannot)?;
     let started = Instant::now();
     loop {
         match file.try_lock() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use super::plan::{Change, Role};
-use crate::sys::files;
+use crate::sys::{files, replace};
 
 /// New contents, written beside their files but not yet in their place. Up to here a full disk harms nothing.
 pub struct Staged<'a>(Vec<(&'a Change, Option<NamedTempFile>)>);
@@ -31,8 +31,9 @@ impl Staged<'_> {
     pub fn put_in_place(self) -> Result<()> {
         let mut done: Vec<&Change> = Vec::new();
         for (change, staged) in self.0 {
-            if let Err(error) = replace(&change.path, staged) {
-                let restore = |it: &&Change| stage_side(it, &it.before).and_then(|old| replace(&it.path, old));
+            if let Err(error) = put(&change.path, staged, change.after.as_deref()) {
+                let restore =
+                    |it: &&Change| stage_side(it, &it.before).and_then(|old| put(&it.path, old, it.before.as_deref()));
                 let state = match done.iter().rev().try_for_each(restore) {
                     Ok(()) => "nothing was changed",
                     Err(_) => "`hookctl undo` takes back what was changed",
@@ -45,22 +46,19 @@ impl Staged<'_> {
     }
 }
 
-fn replace(path: &Path, staged: Option<NamedTempFile>) -> io::Result<()> {
-    let done = match staged {
-        Some(staged) => staged.persist(path).map(drop).map_err(|failure| (failure.error, Some(failure.file))),
-        None => delete(path).map_err(|error| (error, None)),
-    };
-    match done {
+/// With no `staged` file, deletes it. `bytes` are what that file holds.
+fn put(path: &Path, staged: Option<NamedTempFile>, bytes: Option<&[u8]>) -> io::Result<()> {
+    match staged.map_or_else(|| delete(path), |staged| replace::persist(staged, path)) {
         // A file that is mounted by itself, as in a container, can only be written in place.
-        Err((error, staged)) if error.kind() == ErrorKind::ResourceBusy => {
+        Err(error) if error.kind() == ErrorKind::ResourceBusy => {
             let empty: &[u8] = if path.extension().is_some_and(|it| it == "json") { b"{}\n" } else { b"" };
-            let bytes = staged.map_or(Ok(empty.to_vec()), |staged| fs::read(staged.path()))?;
+            let bytes = bytes.unwrap_or(empty);
             let mut file = File::options().write(true).open(path)?;
-            file.write_all(&bytes)?;
+            file.write_all(bytes)?;
             file.set_len(bytes.len() as u64)?;
             file.sync_all()
         }
-        other => other.map_err(|(error, _)| error),
+        other => other,
     }
 }
 
@@ -68,9 +66,9 @@ fn replace(path: &Path, staged: Option<NamedTempFile>) -> io::Result<()> {
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         path.parent().map(files::create_private_folder).transpose()?;
-        stage_file(path, bytes, Some(0o600))?.persist(path).map_err(|failure| failure.error)
+        replace::persist(stage_file(path, bytes, Some(0o600))?, path)
     };
-    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn stage_file(path: &Path, bytes: &[u8], mode: Option<u32>) -> io::Result<NamedTempFile> {
@@ -120,7 +118,9 @@ fn create_like(
 /// Deletes a file, a link or a whole folder, if it is there.
 pub fn discard(path: &Path) -> Result<()> {
     let deleted = match path.symlink_metadata() {
-        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path).map(|()| delete_empty_folders(path)),
+        Ok(metadata) if metadata.is_dir() => {
+            replace::patiently(|| fs::remove_dir_all(path)).map(|()| delete_empty_folders(path))
+        }
         Ok(_) => delete(path),
         Err(_) => Ok(()),
     };
@@ -128,7 +128,7 @@ pub fn discard(path: &Path) -> Result<()> {
 }
 
 fn delete(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).map(|()| delete_empty_folders(path))
+    replace::delete(path).map(|()| delete_empty_folders(path))
 }
 
 /// Removes the folders that were made for `path`, up to the hidden one of the settings, if nothing else is in them.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use ignore::WalkBuilder;
 
 use super::saved::{self, Contents, Item, Occasion, Save};
-use crate::sys::paths;
+use crate::sys::{paths, replace};
 
 #[derive(PartialEq, Clone, Copy)]
 pub enum Step {
@@ -87,7 +87,7 @@ impl<'a> Restoration<'a> {
                     .map(|time| staged.as_file().set_modified(time))
                     .transpose()?;
                 clear()?;
-                staged.persist(path).map_err(|failure| failure.error)?;
+                replace::persist(staged, path)?;
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::sys::files::{self, MEGABYTE};
-use crate::sys::{folders, paths};
+use crate::sys::{folders, paths, replace};
 
 pub const KEPT_FOR_DAYS: u64 = 14;
 const MOST_BYTES: u64 = 4096 * MEGABYTE;
@@ -126,6 +126,8 @@ pub fn save(occasion: Occasion, paths: &[PathBuf]) -> Result<u64> {
         }
     }
     pack.writer.flush().context("cannot write the copy")?;
+    // Windows renames no folder in which a file is open.
+    drop(pack);
     let sizes =
         items.iter().filter_map(|item| if let Contents::File { size, .. } = item.contents { Some(size) } else { None });
     let files = items.iter().filter(|item| !matches!(item.contents, Contents::Folder)).count();
@@ -143,7 +145,7 @@ pub fn save(occasion: Occasion, paths: &[PathBuf]) -> Result<u64> {
     files::open_private(&staged.path().join("summary.json"))?.write_all(&serde_json::to_vec(&summary)?)?;
     let mut id = numbered().first().map_or(1, |(last, _)| last + 1);
     // Another save may take the number first.
-    while let Err(error) = fs::rename(staged.path(), home.join(id.to_string())) {
+    while let Err(error) = replace::patiently(|| fs::rename(staged.path(), home.join(id.to_string()))) {
         home.join(id.to_string()).exists().then_some(()).ok_or(error)?;
         id += 1;
     }

@@ -8,6 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
+use super::folders;
+
 pub const MEGABYTE: u64 = 1024 * 1024;
 
 /// The most that a settings file, an option file, a word list or a table may hold.
@@ -113,10 +115,19 @@ pub fn create_for_all_users() {
     rustix::process::umask(rustix::fs::Mode::WGRP | rustix::fs::Mode::WOTH);
 }
 
-/// Opens a private file for appending, creating it and its folder if need be.
+/// Opens a private file for appending, creating it and its folder if need be. To lock one, use [`open_lock`].
 pub fn open_private(path: &Path) -> io::Result<fs::File> {
-    let mut options = fs::File::options();
-    options.create(true).append(true);
+    create_private(fs::File::options().append(true), path)
+}
+
+/// Opens a file that serves only to be locked. Windows locks none that is open only for appending, and keeps others
+/// from reading or writing one that is locked.
+pub fn open_lock(path: &Path) -> io::Result<fs::File> {
+    create_private(fs::File::options().write(true), path)
+}
+
+fn create_private(options: &mut fs::OpenOptions, path: &Path) -> io::Result<fs::File> {
+    options.create(true);
     #[cfg(unix)]
     {
         use std::os::unix::fs::OpenOptionsExt;
@@ -137,9 +148,11 @@ pub fn append_line(path: &Path, line: &str, limit: u64) -> io::Result<()> {
     let mut log = open_private(path)?;
     if log.metadata()?.len() > limit {
         // Whoever holds the lock looks again, so that writers who saw the same full log rotate it only once.
-        log.lock()?;
+        let lock = open_lock(&folders::state().map_err(io::Error::other)?.join("rotation.lock"))?;
+        lock.lock()?;
         if fs::metadata(path).is_ok_and(|current| current.len() > limit) {
-            fs::rename(path, rotated(path))?;
+            // On Windows a viewer may hold the log open. The line is kept all the same, and the next one tries again.
+            let _ = fs::rename(path, rotated(path));
         }
         log = open_private(path)?;
     }

@@ -73,3 +73,15 @@ pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
         }
     })
 }
+
+/// `json` with all that is not ASCII escaped, so that no code page can change it.
+pub fn in_ascii(json: &str) -> String {
+    let mut ascii = String::with_capacity(json.len());
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
+}

@@ -11,6 +11,11 @@ pub mod path_list;
 pub mod paths;
 pub mod process;
 pub mod program;
+pub mod registry;
+pub mod replace;
+pub mod shells;
 pub mod suggest;
 pub mod system;
 pub mod wildcard;
+#[cfg(windows)]
+mod windows;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::{files, folders};
+use super::{files, folders, replace};
 
 #[derive(Clone)]
 pub struct Notes(Option<PathBuf>);
@@ -47,7 +47,7 @@ impl Notes {
             files::create_private_folder(folder)?;
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(text.as_bytes())?;
-            Ok(file.persist(folder.join(name)).map(drop)?)
+            Ok(replace::persist(file, &folder.join(name))?)
         };
         write().with_context(|| format!("cannot write in {}", folder.display()))
     }

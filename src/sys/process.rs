@@ -10,6 +10,11 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
+use super::system::System;
+
+/// Where every Unix has its shell.
+pub const SH: &str = "/bin/sh";
+
 /// Output past this many bytes is dropped.
 const OUTPUT_LIMIT: u64 = 64 * 1024 * 1024;
 
@@ -23,15 +28,6 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     which::which_in_global(name, Some(absolute)).ok()?.next()
 }
 
-/// `line` in the shell that the client uses for hooks.
-pub fn shell(line: &str) -> Command {
-    let git_bash = || Some(find_program("git")?.parent()?.parent()?.join("bin/bash.exe")).filter(|path| path.exists());
-    let program = if cfg!(windows) { git_bash().unwrap_or_else(|| "pwsh".into()) } else { "/bin/sh".into() };
-    let mut command = Command::new(program);
-    command.arg("-c").arg(line);
-    command
-}
-
 /// Runs `command` with `input` and collects its output. `None` means that it was killed at the deadline.
 pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Result<Option<Output>> {
     collect(start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), input)?, deadline)
@@ -41,9 +37,10 @@ pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resul
 pub fn run_attended(command: &mut Command, deadline: Duration) -> io::Result<Option<Output>> {
     let child = start(command.stdout(Stdio::piped()).stderr(Stdio::piped()), b"")?;
     // The watcher's input ends without a line only if this process dies.
-    let mut watcher = shell(r#"read -r line || kill -s KILL -- "-$0""#);
+    let mut watcher = Command::new(SH);
+    watcher.args(["-c", r#"read -r line || kill -s KILL -- "-$0""#]);
     watcher.arg(child.id().to_string()).stdout(Stdio::null()).stderr(Stdio::null());
-    let watcher = cfg!(unix).then(|| spawn_in_own_group(&mut watcher).ok()).flatten();
+    let watcher = (System::HERE != System::Windows).then(|| spawn_in_own_group(&mut watcher).ok()).flatten();
     let output = collect(child, deadline);
     if let Some(mut watcher) = watcher {
         let _ = watcher.stdin.take().map(|mut input| input.write_all(b"\n"));
@@ -91,6 +88,8 @@ pub fn feed(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resu
 pub fn spawn_in_own_group(command: &mut Command) -> io::Result<Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    super::windows::keep_streams_from_children();
     command.stdin(Stdio::piped()).spawn()
 }
 
@@ -144,16 +143,15 @@ fn end_descendants(child: &Child) {
 pub fn parent() -> u32 {
     #[cfg(unix)]
     return std::os::unix::process::parent_id();
-    #[cfg(not(unix))]
-    return 0;
+    #[cfg(windows)]
+    return super::windows::parent().unwrap_or(0);
 }
 
 /// False only where the process is known to have ended.
 pub fn may_be_running(id: u32) -> bool {
     #[cfg(unix)]
-    if let Some(id) = rustix::process::Pid::from_raw(id.cast_signed().max(0)) {
-        return rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH);
-    }
-    let _ = id;
-    true
+    return rustix::process::Pid::from_raw(id.cast_signed().max(0))
+        .is_none_or(|id| rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH));
+    #[cfg(windows)]
+    return id == 0 || !super::windows::has_ended(id);
 }

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::folders;
 use super::paths::{self, same_file};
+use super::system::System;
+use super::{folders, replace, shells};
 
 pub const LINK_FOLDER: &str = "~/.local/lib/hookctl";
 
@@ -38,9 +39,7 @@ pub fn command(arguments: &str) -> String {
     let program = match env::current_exe() {
         _ if on_path().iter().any(|program| program.is_file()) => "hookctl".to_owned(),
         _ if link().is_ok_and(|link| link.is_file()) => format!("{LINK_FOLDER}/hookctl"),
-        running => {
-            running.ok().and_then(|it| Some(shlex::try_quote(it.to_str()?).ok()?.into())).unwrap_or("hookctl".into())
-        }
+        running => running.ok().and_then(|it| as_typed(&it)).unwrap_or("hookctl".into()),
     };
     let writes = ["add ", "remove ", "enable ", "disable ", "undo", "doctor --fix", "restore"]
         .iter()
@@ -50,6 +49,15 @@ pub fn command(arguments: &str) -> String {
         "{program} {arguments}{}",
         if writes && !arguments.contains("--yes") && !io::stdin().is_terminal() { " --yes" } else { "" }
     )
+}
+
+/// A program's path as the user's shell takes it. On Windows that is PowerShell, unless Git Bash has set its variable.
+fn as_typed(program: &Path) -> Option<String> {
+    let text = paths::as_text(program).ok()?;
+    if System::HERE == System::Windows && env::var_os("MSYSTEM").is_none() {
+        return Some(format!("& {}", shells::powershell_word(&text)));
+    }
+    Some(shlex::try_quote(&text).ok()?.into())
 }
 
 /// `message` with each `hookctl ...` in backquotes written as [`command`] writes it.
@@ -76,7 +84,7 @@ impl Program {
         let running = env::current_exe().and_then(dunce::canonicalize).context("cannot find the running program")?;
         let link = link()?;
         // On Windows, making a link takes a privilege.
-        let lasting = lasting_name(&running, &link).filter(|_| cfg!(unix));
+        let lasting = lasting_name(&running, &link).filter(|_| System::HERE != System::Windows);
         Ok(Program { running, link, lasting })
     }
 
@@ -122,7 +130,7 @@ impl Program {
             Some(lasting) => std::os::unix::fs::symlink(lasting, &staged),
             _ => copy(&self.running, &staged),
         };
-        made.and_then(|()| fs::rename(&staged, &self.link)).inspect_err(|_| drop(fs::remove_file(&staged)))
+        made.and_then(|()| replace::program(&staged, &self.link)).inspect_err(|_| drop(fs::remove_file(&staged)))
     }
 }
 
@@ -130,7 +138,8 @@ impl Program {
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to)?;
     paths::set_mode(to, 0o755)?;
-    let file = File::options().write(cfg!(windows)).read(true).open(to)?;
+    // Windows sets a time only through a file that is open for writing; Unix cannot run one that is.
+    let file = File::options().write(System::HERE == System::Windows).read(true).open(to)?;
     file.set_modified(from.metadata()?.modified()?)?;
     file.sync_all()
 }

@@ -195,3 +195,48 @@ fn runs_are_recorded_without_their_text() {
     sandbox.fire_prompt("secret-guard", "hello");
     assert_eq!(sandbox.read("~/.local/state/hookctl/runs.jsonl").lines().count(), 1);
 }
+
+/// The client then runs each entry of the file in PowerShell, as it does on Windows without Git Bash.
+fn have_powershell_run(sandbox: &Sandbox, file: &str) {
+    let asking = sandbox.read(file).replace(r#""type": "command","#, r#""type": "command", "shell": "powershell","#);
+    sandbox.write(file, asking);
+}
+
+#[test]
+fn a_committed_entry_serves_a_teammate_who_has_only_powershell() {
+    let mut sandbox = Sandbox::new();
+    let Some(_) = sandbox.install_powershell() else { return };
+    let Some(client) = Client::start(&sandbox) else { return };
+    sandbox.add("secret-guard instructions --scope project --set mod=false --set 'text=丁寧に 🙂'");
+    have_powershell_run(&sandbox, PROJECT);
+    fs::remove_dir_all(sandbox.path("~/.local/lib")).unwrap();
+    sandbox.write("notes.txt", format!("鍵 {}", token(2)));
+    client.prompt(&token(1)).withholds(&token(1)).shows("secret-guard blocked");
+    let read = [("Bash", json!({"command": "cat notes.txt"}))];
+    client.with_tools(&read).sends("丁寧に 🙂").sends("鍵 [REDACTED").withholds(&token(2));
+    sandbox.hookctl(&format!("test --yes --prompt {} --expect block", token(1))).exits(0).says("github-token");
+
+    fs::remove_file(&sandbox.program).unwrap();
+    // It knows no `onFailure`.
+    let older = Client::of_version(&sandbox, "2.1.240").unwrap();
+    for client in [client, older] {
+        client.prompt("my question").withholds("my question").shows("Install it").shows("hookctl disable-all");
+    }
+}
+
+#[test]
+fn a_committed_entry_in_the_short_form_is_converted() {
+    let sandbox = Sandbox::new();
+    sandbox.add("command-guard");
+    assert!(sandbox.entry("command-guard", "PreToolUse").starts_with("PATH="));
+    sandbox.write(PROJECT, sandbox.read(USER).replace("--scope user", "--scope project"));
+    sandbox.hookctl("remove command-guard --scope user --yes").exits(0);
+    sandbox.hookctl("doctor").exits(0).says("without Git Bash");
+    sandbox.hookctl("doctor --fix --yes").exits(0).says("All is well");
+
+    // Settings that come from Windows keep their form.
+    sandbox.write(USER, sandbox.read(PROJECT).replace("--scope project", "--scope user"));
+    fs::remove_file(sandbox.path(PROJECT)).unwrap();
+    assert!(sandbox.entry("command-guard", "PreToolUse").contains("$env:PATH"));
+    sandbox.add("command-guard").says("No change");
+}

@@ -237,3 +237,21 @@ fn a_sourced_file_that_is_missing() {
         assert_eq!(diagnosis(&sandbox), expected, "{text}");
     }
 }
+
+#[test]
+fn commands_that_powershell_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write_script("../bin/pwsh", "#!/bin/sh\n");
+    let case = |line: &str, expected| (on("Stop", with(command(line), json!({"shell": "powershell"}))), expected);
+    assert_all(
+        &sandbox,
+        [
+            case("A=1 lint", "error:wrong-shell"),
+            case("'/opt/my tools/lint' --all", "error:wrong-shell"),
+            case(r#"& "$CLAUDE_PROJECT_DIR/a.ps1""#, "error:wrong-shell"),
+            case(r#"& "${CLAUDE_PROJECT_DIR}/a.ps1"; & "$env:CLAUDE_PROJECT_DIR/b.ps1""#, ""),
+            case("'done' | Out-File log; if ($?) { Get-Date }", ""),
+            case(r#"bash -c 'A=1 "$CLAUDE_PROJECT_DIR"/a >/dev/null'"#, ""),
+        ],
+    );
+}

@@ -1,13 +1,15 @@
 use std::collections::BTreeMap;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use hookctl::sys::paths;
+use hookctl::sys::system::System;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -27,10 +29,13 @@ pub struct Deadline(Sender<()>);
 
 impl Deadline {
     pub fn of(child: &Child) -> Deadline {
-        let ((sender, receiver), id) = (mpsc::channel(), rustix::process::Pid::from_child(child));
+        let ((sender, receiver), id) = (mpsc::channel(), child.id().to_string());
         std::thread::spawn(move || {
             if receiver.recv_timeout(Duration::from_secs(120)) == Err(RecvTimeoutError::Timeout) {
-                let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
+                let _ = match System::HERE {
+                    System::Windows => Command::new("taskkill").args(["/F", "/PID", &id]).status(),
+                    _ => Command::new("/bin/sh").args(["-c", r#"kill -s KILL "$0""#, &id]).status(),
+                };
             }
         });
         Deadline(sender)
@@ -84,19 +89,32 @@ impl Sandbox {
     pub fn named(prefix: &str) -> Sandbox {
         super::mounts::hide_managed_settings();
         let folder = tempfile::Builder::new().prefix(prefix).tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         let [home, project, temporary] = ["home", "project", "tmp"].map(|name| root.join(name));
         [&home, &project, &temporary].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
-        let variables = [
-            ("HOME", home.display().to_string()),
-            ("PATH", format!("{}/bin:/usr/local/bin:/usr/bin:/bin", root.display())),
-            ("LANG", "C.UTF-8".into()),
-            ("TMPDIR", temporary.display().to_string()),
-            ("HOOKCTL_MANAGED_DIR", format!("{}/managed", root.display())),
-            ("GIT_CONFIG_NOSYSTEM", "1".into()),
-        ];
+        let text = |path: &Path| path.to_str().unwrap().to_owned();
+        let mut variables =
+            vec![("HOOKCTL_MANAGED_DIR", text(&root.join("managed"))), ("GIT_CONFIG_NOSYSTEM", "1".into())];
+        if System::HERE == System::Windows {
+            let windows = env::var("SystemRoot").unwrap();
+            variables.extend([
+                ("USERPROFILE", text(&home)),
+                ("PATH", format!(r"{}\bin;{windows}\System32", root.display())),
+                ("PATHEXT", ".COM;.EXE;.BAT;.CMD".into()),
+                ("TEMP", text(&temporary)),
+                ("SystemRoot", windows),
+            ]);
+        } else {
+            variables.extend([
+                ("HOME", text(&home)),
+                ("PATH", format!("{}/bin:/usr/local/bin:/usr/bin:/bin", root.display())),
+                ("LANG", "C.UTF-8".into()),
+                ("TMPDIR", text(&temporary)),
+            ]);
+        }
         let env = variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        let sandbox = Sandbox { _folder: folder, program: root.join("bin/hookctl"), root, home, project, env };
+        let program = root.join("bin").join(format!("hookctl{EXE_SUFFIX}"));
+        let sandbox = Sandbox { _folder: folder, program, root, home, project, env };
         sandbox.place_program(&sandbox.program);
         sandbox
     }
@@ -104,9 +122,13 @@ impl Sandbox {
     /// Puts hookctl at `path`: this build, or the one that `HOOKCTL_INSTALLED` names.
     /// It may be a link to that file, so never write into it.
     pub fn place_program(&self, path: &Path) {
-        let installed = std::env::var_os("HOOKCTL_INSTALLED").map(|path| fs::canonicalize(path).unwrap());
+        let installed = env::var_os("HOOKCTL_INSTALLED").map(|path| fs::canonicalize(path).unwrap());
         let built = &installed.unwrap_or_else(|| env!("CARGO_BIN_EXE_hookctl").into());
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        if System::HERE == System::Windows {
+            // A link could not be deleted while another test runs the same file.
+            return fs::copy(built, path).map(drop).unwrap();
+        }
         // Copied by another process: a file that any thread of this one has open for writing cannot be executed.
         if fs::hard_link(built, path).is_err() {
             assert!(Command::new("cp").arg(built).arg(path).status().unwrap().success());
@@ -115,6 +137,16 @@ impl Sandbox {
 
     pub fn set(&mut self, variable: &str, value: impl AsRef<OsStr>) {
         self.env.insert(variable.to_owned(), value.as_ref().to_str().unwrap().to_owned());
+    }
+
+    /// Puts PowerShell 7 on PATH, and gives its program. `None` if the test is skipped instead.
+    pub fn install_powershell(&mut self) -> Option<PathBuf> {
+        let program = super::have("pwsh").then(|| which::which("pwsh").unwrap())?;
+        let folders = env::split_paths(&self.env["PATH"]).chain([program.with_file_name("")]);
+        self.set("PATH", env::join_paths(folders).unwrap());
+        self.set("POWERSHELL_TELEMETRY_OPTOUT", "1");
+        self.set("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
+        Some(program)
     }
 
     /// `~/` is the home; any other relative path is in the project.
@@ -137,7 +169,7 @@ impl Sandbox {
         let path = self.write(path, "");
         // Written by another process, for the reason given at `place_program`.
         self.finish(self.command("sh").args(["-c", r#"cat > "$0""#]).arg(&path), text).exits(0);
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        paths::set_mode(&path, 0o755).unwrap();
         path
     }
 

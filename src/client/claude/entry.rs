@@ -2,21 +2,26 @@
 //!
 //! `PATH=LINK_FOLDER:$PATH hookctl run NAME... --scope S [--template DIR] [--fail-open] || echo 'ANSWER'`
 //!
-//! A managed entry names its own copy of the program instead of a PATH.
+//! A managed entry names its own copy of the program instead of a PATH. `entry_line` has the form for PowerShell.
 //!
 //! It is in shell form because older clients ignore `args`, and carries its own answer for a missing program
 //! because they ignore `onFailure` too.
 
+use std::process::Command;
+
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
+use super::entry_line::{self, Call, Parts};
 use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
-use super::{answer, event, managed};
+use super::{answer, event, hook_shell, managed};
 use crate::model::manifest::EntrySpec;
 use crate::model::{Client, Scope, Verdict};
 use crate::shell;
-use crate::sys::program::{self, LINK_FOLDER};
+use crate::sys::paths;
+use crate::sys::program::{self, Program};
+use crate::sys::system::System;
 
 #[derive(Clone, PartialEq, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
@@ -57,7 +62,22 @@ fn managed_way_out() -> String {
 pub fn differences(old: &Value, wanted: &Value) -> impl Iterator<Item = &'static str> {
     let fields = ["command", "timeout", "onFailure", "async", "asyncRewake", "args", "if", "shell"];
     let is_longer = |field: &str| field == "timeout" && old[field].as_f64() > wanted[field].as_f64();
-    fields.into_iter().filter(move |field| old.get(field) != wanted.get(field) && !is_longer(field))
+    // Settings that were written on Windows and are shared with another system must not change back and forth.
+    let serves_too = |field: &str| field == "command" && short_form(&old[field]).is_some_and(|it| wanted[field] == it);
+    fields
+        .into_iter()
+        .filter(move |field| old.get(field) != wanted.get(field) && !is_longer(field) && !serves_too(field))
+}
+
+/// Of an entry's command in the long form.
+fn short_form(command: &Value) -> Option<String> {
+    let Parts { in_sh, fallback } = entry_line::parts(command.as_str()?)?;
+    Some(if fallback == "exit 1" { in_sh.to_owned() } else { format!("{in_sh} || {fallback}") })
+}
+
+/// Whether PowerShell can run the command of an entry.
+pub fn suits_powershell(command: &str) -> bool {
+    entry_line::parts(command).is_some()
 }
 
 impl Entry {
@@ -104,15 +124,24 @@ impl Entry {
     /// `None` for anybody else's hook, also one that calls hookctl among other things.
     pub fn of(handler: &Handler) -> Option<Entry> {
         let command = handler.command().filter(|command| command.contains("hookctl"))?;
-        let mut commands = match handler.args() {
-            Some(args) => vec![[command].into_iter().chain(args).map(str::to_owned).collect()],
-            None => shell::alternatives(command.trim())?,
+        if let Some(args) = handler.args() {
+            return Entry::of_commands(vec![[command].into_iter().chain(args).map(str::to_owned).collect()]);
+        }
+        let Some(Parts { in_sh, fallback }) = entry_line::parts(command) else {
+            return Entry::of_commands(shell::alternatives(command.trim())?);
         };
+        // Only to the letter: PowerShell's part could otherwise run anything under hookctl's name.
+        let entry = Entry::of_commands(shell::alternatives(in_sh)?)?;
+        (entry_line::is_plain_fallback(fallback) && entry.call().line(fallback, true).ok()? == command).then_some(entry)
+    }
+
+    /// From the words of the commands that `||` joins.
+    fn of_commands(mut commands: Vec<Vec<String>>) -> Option<Entry> {
         commands.pop_if(|last| matches!(&last[..], [program, _] if program == "echo") || last[..] == ["exit", "2"]);
         let [words] = commands.as_slice() else { return None };
         let is_hookctl = |program: &str| matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
         let (program, arguments) = match words.as_slice() {
-            [path, name, rest @ ..] if *path == search_path() && name == "hookctl" => (None, rest),
+            [path, name, rest @ ..] if *path == entry_line::search_path() && name == "hookctl" => (None, rest),
             [program, rest @ ..] if *program == managed::program_text() => (None, rest),
             [program, rest @ ..] if is_hookctl(program) => (Some(program.clone()), rest),
             _ => return None,
@@ -135,27 +164,61 @@ impl Entry {
         Entry { names: kept(&self.names), fail_open: kept(&self.fail_open), ..self.clone() }
     }
 
-    /// The command without its answer for a missing program.
-    pub fn invocation(&self) -> Result<String> {
+    fn call(&self) -> Call {
         let program = self.program.clone().or_else(|| (self.scope == Scope::Managed).then(managed::program_text));
-        let mut words = vec![program.as_deref().unwrap_or("hookctl"), "run"];
+        let mut words = vec!["run"];
         words.extend(self.names.iter().map(String::as_str).chain(["--scope", self.scope.name()]));
         words.extend(["--client", self.client.name()].into_iter().filter(|_| self.client != Client::Claude));
         words.extend(self.config.iter().flat_map(|folder| ["--config", folder]));
         words.extend(self.template.iter().flat_map(|folder| ["--template", folder]));
-        let path = if program.is_none() { search_path() + " " } else { String::new() };
         let fail_open = match self.fail_open.len() {
-            0 => String::new(),
-            count if count == self.names.len() => " --fail-open".to_owned(),
-            _ => format!(" --fail-open={}", self.fail_open.join(",")),
+            0 => None,
+            count if count == self.names.len() => Some("--fail-open".to_owned()),
+            _ => Some(format!("--fail-open={}", self.fail_open.join(","))),
         };
-        Ok(path + &shlex::try_join(words)? + &fail_open)
+        Call { program, arguments: words.into_iter().map(str::to_owned).chain(fail_open).collect() }
+    }
+
+    /// The command for `sh`, without its answer for a missing program.
+    pub fn invocation(&self) -> Result<String> {
+        self.call().in_sh()
+    }
+
+    /// The whole command, as written on `system`. `fallback` is what `sh` and PowerShell alike run if hookctl fails.
+    ///
+    /// A teammate may have only PowerShell. So may a client on Windows whose PATH does not lead it to Git Bash.
+    pub fn command_on(&self, system: System, fallback: &str) -> Result<String> {
+        self.call().line(fallback, self.scope == Scope::Project || system == System::Windows)
+    }
+
+    /// `command`, which is this entry's, for only one of its hooks.
+    pub fn narrowed(&self, command: &str, name: &str) -> Option<String> {
+        let alone = self.keeping(|it| it == name);
+        match entry_line::parts(command) {
+            Some(parts) => alone.call().line(parts.fallback, true).ok(),
+            None => Some(alone.invocation().ok()? + command.strip_prefix(&self.invocation().ok()?)?),
+        }
+    }
+
+    /// Starts hookctl as the entry will, once `program` is in its place. PowerShell is left out: it is slow to start,
+    /// and `add` tries each hook.
+    pub fn trial(&self, program: &Program) -> Result<Command> {
+        let is_in_place = program.is_linked() && self.scope != Scope::Managed;
+        let stand_in = (!is_in_place).then(|| paths::as_text(&program.running)).transpose()?;
+        let call = Call { program: stand_in, ..self.call() };
+        if hook_shell::usual().sh().is_some() {
+            return Ok(hook_shell::usual().command(&call.in_sh()?));
+        }
+        let mut command =
+            Command::new(if is_in_place && program.link.exists() { &program.link } else { &program.running });
+        command.args(call.arguments);
+        Ok(command)
     }
 
     /// `guards` says whether its hooks are guards, and `timeout` is in seconds.
     pub fn handler(&self, spec: &EntrySpec, guards: bool, timeout: u32) -> Result<Value> {
         let is_closed = guards && self.fail_open.len() < self.names.len();
-        let command = self.invocation()? + &self.fallback(&spec.event, guards, is_closed);
+        let command = self.command_on(System::HERE, &self.fallback(&spec.event, guards, is_closed))?;
         let mut handler = json!({"type": "command", "command": command, "timeout": timeout});
         if spec.is_async {
             handler["async"] = true.into();
@@ -177,7 +240,7 @@ impl Entry {
         let message = format!("{subject} could not run. {mend} (`cargo install --path .` in its source)");
         let verdict = match event {
             _ if !is_closed => Verdict::notice(message + "."),
-            event::TOOL_BATCH | event::PRE_COMPACT if self.template.is_none() => return " || exit 2".to_owned(),
+            event::TOOL_BATCH | event::PRE_COMPACT if self.template.is_none() => return "exit 2".to_owned(),
             event::POST_TOOL_USE | event::PROMPT_EXPANSION if self.template.is_none() => {
                 Verdict::block("hookctl could not run")
             }
@@ -188,12 +251,8 @@ impl Entry {
             _ => Verdict::block(format!("{message}, run hookctl disable-all, or use {START_WITHOUT_HOOKS}")),
         };
         // No shell's `echo` turns this escape into anything but valid JSON.
-        format!(" || echo '{}'", answer::render(verdict, event, None).replace('\'', r"\u0027"))
+        format!("echo '{}'", answer::render(verdict, event, None).replace('\'', r"\u0027"))
     }
-}
-
-fn search_path() -> String {
-    format!("PATH={LINK_FOLDER}:$PATH")
 }
 
 /// What a hook may be called: it becomes a file name and a word of a command.

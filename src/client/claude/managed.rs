@@ -5,6 +5,8 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
+use crate::sys::system::System;
+
 pub const DROP_INS: &str = "managed-settings.d";
 pub const DROP_IN: &str = "hookctl.json";
 
@@ -13,10 +15,10 @@ pub const PLUGIN: &str = "hookctl-managed";
 
 /// Where the client looks. Entries and settings name this folder, whichever one they are written to.
 pub fn folder() -> PathBuf {
-    PathBuf::from(match env::consts::OS {
-        "macos" => "/Library/Application Support/ClaudeCode",
-        "windows" => "C:/Program Files/ClaudeCode",
-        _ => "/etc/claude-code",
+    PathBuf::from(match System::HERE {
+        System::Linux => "/etc/claude-code",
+        System::MacOs => "/Library/Application Support/ClaudeCode",
+        System::Windows => "C:/Program Files/ClaudeCode",
     })
 }
 

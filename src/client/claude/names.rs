@@ -1,5 +1,7 @@
 //! The client's names for its folders, variables and tools, for the messages and checks that must spell them.
 
+use crate::sys::folders::HOME_VARIABLE;
+
 /// The release whose behaviour this folder describes.
 pub const CLIENT_VERSION: &str = "2.1.358";
 
@@ -25,7 +27,11 @@ pub const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
 pub const PLUGIN_DATA_VARIABLE: &str = "CLAUDE_PLUGIN_DATA";
 pub const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 /// These decide where the user's settings are.
-pub const FOLDER_VARIABLES: [&str; 2] = ["HOME", CONFIG_VARIABLE];
+pub const FOLDER_VARIABLES: [&str; 2] = [HOME_VARIABLE, CONFIG_VARIABLE];
+/// On Windows, names the `bash.exe` of Git Bash.
+pub const GIT_BASH_VARIABLE: &str = "CLAUDE_CODE_GIT_BASH_PATH";
+/// Replaces `plugins` in the user's folder.
+pub const PLUGINS_FOLDER_VARIABLE: &str = "CLAUDE_CODE_PLUGIN_CACHE_DIR";
 /// Names a script that the client runs before each of the model's commands.
 pub const SHELL_SETUP_VARIABLE: &str = "CLAUDE_ENV_FILE";
 /// Each of these runs other code in place of, or inside, a hook's command.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::managed;
-use super::names::{CONFIG_VARIABLE, FOLDER, FOLDER_VARIABLES, PROJECT_VARIABLE};
+use super::names::{CONFIG_VARIABLE, FOLDER, FOLDER_VARIABLES, PLUGINS_FOLDER_VARIABLE, PROJECT_VARIABLE};
 use crate::model::Scope;
 use crate::store::Document;
 use crate::sys::files;
@@ -129,6 +129,12 @@ impl Places {
     /// `text` as a path: `~` is the home folder, and a relative path starts from `base`.
     pub fn expand(&self, text: &str, base: &Path) -> PathBuf {
         paths::expand(text, base, &self.home)
+    }
+
+    /// Where the client keeps the plugins that it has installed.
+    pub fn plugins(&self) -> PathBuf {
+        let named = from_variable(PLUGINS_FOLDER_VARIABLE).map(|it| self.expand(&it.to_string_lossy(), &self.project));
+        named.unwrap_or_else(|| self.config.join("plugins"))
     }
 
     /// Where the client keeps this project's conversations.

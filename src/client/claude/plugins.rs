@@ -10,6 +10,7 @@ use super::source::{Origin, Source};
 use crate::model::Scope;
 use crate::store::{Document, Plan};
 use crate::sys::files;
+use crate::sys::system::System;
 
 pub fn enabled(settings: &[Source], places: &Places) -> Vec<Origin> {
     let choices = settings.iter().filter_map(|source| source.setting("enabledPlugins")?.as_object()).flatten();
@@ -50,7 +51,7 @@ fn read(origin: &Origin) -> Vec<Source> {
 
 /// The installed plugins whose `name@marketplace` is wanted.
 pub fn installed(places: &Places, is_wanted: impl Fn(&str) -> bool) -> Vec<Origin> {
-    let registry = read_json(&places.config.join("plugins/installed_plugins.json"));
+    let registry = read_json(&places.plugins().join("installed_plugins.json"));
     let wanted = registry["plugins"].as_object().into_iter().flatten().filter(|(name, _)| is_wanted(name));
     wanted
         .filter_map(|(name, installs)| Some(Origin::Plugin { name: name.clone(), root: root(installs, places)? }))
@@ -60,8 +61,9 @@ pub fn installed(places: &Places, is_wanted: impl Fn(&str) -> bool) -> Vec<Origi
 /// A plugin may be installed once for the user and once for each project.
 fn root(installs: &Value, places: &Places) -> Option<PathBuf> {
     let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
-    let for_project =
-        installs.iter().find(|it| it["projectPath"].as_str().is_some_and(|path| places.project.starts_with(path)));
+    let for_project = installs.iter().find(|it| {
+        it["projectPath"].as_str().is_some_and(|path| System::HERE.is_within(&places.project, path.as_ref()))
+    });
     for_project.or(installs.first())?["installPath"].as_str().map(PathBuf::from)
 }
 

@@ -10,12 +10,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::mod_files;
-use super::names::{CONFIG_VARIABLE, FOLDER, SHELL_TOOL};
+use super::names::{CONFIG_VARIABLE, FOLDER, GIT_BASH_VARIABLE, SHELL_TOOL};
 use super::places::Places;
 use super::sources::Hook;
 use super::stand_in::StandIn;
+use super::{hook_shell, mod_files};
 use crate::model::Scope;
+use crate::sys::shells::Shell;
 use crate::sys::{files, paths, process, program};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -31,7 +32,7 @@ const VARIABLES: [(&str, &str); 5] = [
     ("CLAUDE_CODE_MAX_RETRIES", "0"),
 ];
 /// The client needs these to start.
-const KEPT_VARIABLES: [&str; 4] = ["SystemRoot", "PATHEXT", "ComSpec", "CLAUDE_CODE_GIT_BASH_PATH"];
+const KEPT_VARIABLES: [&str; 4] = ["SystemRoot", "PATHEXT", "ComSpec", "ProgramFiles"];
 
 /// `§` stands for the text under test.
 pub struct Trial {
@@ -107,6 +108,9 @@ impl Stage {
         let mut client = Command::new(&self.client);
         client.args(FLAGS.split_whitespace()).current_dir(&project).env_clear().envs(VARIABLES).env("PATH", path);
         client.envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        if let Shell::GitBash(bash) = hook_shell::usual() {
+            client.env(GIT_BASH_VARIABLE, bash);
+        }
         client.envs(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "CLAUDE_CODE_TMPDIR"].map(|name| (name, &home)));
         client.env(CONFIG_VARIABLE, home.join(FOLDER)).env("ANTHROPIC_BASE_URL", self.stand_in.url());
         let output = process::run(&mut client, trial.prompt.replace('§', text).as_bytes(), PATIENCE)?;

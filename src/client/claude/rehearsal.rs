@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::event::{self, Subject};
+use super::hook_shell;
 use super::matcher::{Matcher, split_rule};
 use super::names::SHELL_SETUP_VARIABLE;
 use super::places::Places;
@@ -15,6 +16,7 @@ use super::sources::{Hook, State};
 use crate::shell;
 use crate::sys::gitignore::{self, Pattern};
 use crate::sys::process;
+use crate::sys::shells::Shell;
 
 /// The client starts all at once; past this many, that would only exhaust the machine.
 const AT_ONCE: usize = 64;
@@ -125,27 +127,28 @@ pub fn outcome<'r>(event: &str, runs: &'r [Run]) -> (Outcome, Option<(&'r Hook<'
 
 fn command(hook: &Hook, places: &Places) -> Option<Command> {
     let text = hook.handler.command()?;
-    let (program, arguments) = match hook.handler.args() {
-        Some(args) => {
-            (hook.source.expand(text, places), args.iter().map(|it| hook.source.expand(it, places)).collect())
-        }
-        None if hook.handler.text("shell") == "powershell" => {
-            ("pwsh".into(), vec!["-NoProfile".into(), "-Command".into(), text.into()])
-        }
-        None => return Some(process::shell(&alone(hook, text))),
-    };
-    let mut command = Command::new(program);
-    command.args::<Vec<String>, _>(arguments);
+    if let Some(shell) = hook_shell::of(&hook.handler) {
+        // Each hook of a shared entry runs alone, so that it has an answer of its own.
+        let narrowed = hook.own.as_ref().and_then(|(name, entry)| entry.narrowed(text, name));
+        let line = narrowed.unwrap_or_else(|| text.to_owned());
+        return Some(shell.command(&if *shell == Shell::PowerShell {
+            for_powershell(line, hook, places)
+        } else {
+            line
+        }));
+    }
+    // As in the client, a name leads only to an `.exe` on Windows, and to no `.cmd`.
+    let mut command = Command::new(hook.source.expand(text, places));
+    command.args(hook.handler.args()?.iter().map(|word| hook.source.expand(word, places)));
     Some(command)
 }
 
-/// The command of a shared entry, for this one of its hooks, so that each has an answer of its own.
-fn alone(hook: &Hook, command: &str) -> String {
-    let narrowed = hook.own.as_ref().and_then(|(name, entry)| {
-        let fallback = command.strip_prefix(&entry.invocation().ok()?)?;
-        Some(entry.keeping(|it| it == name).invocation().ok()? + fallback)
-    });
-    narrowed.unwrap_or_else(|| command.to_owned())
+/// The client points its variables in braces at the environment, and keeps a program's exit code 2 from becoming 1.
+fn for_powershell(line: String, hook: &Hook, places: &Places) -> String {
+    let from_environment =
+        |line: String, (name, _): (String, String)| line.replace(&format!("${{{name}}}"), &format!("${{env:{name}}}"));
+    hook.source.variables(places).into_iter().fold(line, from_environment)
+        + "\nif (-not $? -and $LASTEXITCODE -eq 2) { exit 2 }"
 }
 
 fn run_one<'s, 'h>(hook: &'h Hook<'s>, command: &mut Command, input: &str) -> Run<'s, 'h> {

@@ -130,7 +130,7 @@ impl Source {
     pub fn variables(&self, places: &Places) -> Vec<(String, String)> {
         let mut folders = vec![(PROJECT_VARIABLE, places.project.clone())];
         if let Origin::Plugin { name, root } = &self.origin {
-            let data = places.config.join("plugins/data").join(name.replace('@', "-"));
+            let data = places.plugins().join("data").join(name.replace('@', "-"));
             folders.extend([(PLUGIN_VARIABLE, root.clone()), (PLUGIN_DATA_VARIABLE, data)]);
         }
         if self.origin == Origin::Definition("skill") {

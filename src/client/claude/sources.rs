@@ -8,7 +8,7 @@ use super::handler::{self, Handler};
 use super::places::Places;
 use super::source::{Origin, Source};
 use super::switch::{self, Off};
-use super::{front_matter, managed, plugins};
+use super::{front_matter, managed, plugins, policies};
 use crate::model::Scope;
 use crate::store::Plan;
 
@@ -65,13 +65,18 @@ impl Hook<'_> {
 pub struct Sources(pub Vec<Source>);
 
 impl Sources {
+    /// For a running hook, which leaves out the managed settings that are not in their folder.
     pub fn read(places: &Places) -> Sources {
-        Sources::after(&Plan::default(), places)
+        Sources::with_plugins(settings(&Plan::default(), places), places)
     }
 
     pub fn after(plan: &Plan, places: &Places) -> Sources {
-        let mut sources: Vec<Source> =
-            settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
+        let mut settings = settings(plan, places);
+        policies::apply(&mut settings, places);
+        Sources::with_plugins(settings, places)
+    }
+
+    fn with_plugins(mut sources: Vec<Source>, places: &Places) -> Sources {
         sources.extend(plugins::sources(&sources, places));
         Sources(sources)
     }
@@ -79,7 +84,7 @@ impl Sources {
     /// Also with the hooks of skills, of subagents, and of plugins that stand among the skills. Finding those takes
     /// longer than a running hook can spare.
     pub fn read_all(places: &Places) -> Sources {
-        let Sources(mut sources) = Sources::read(places);
+        let Sources(mut sources) = Sources::after(&Plan::default(), places);
         let others = plugins::among_skills(&sources, places).into_iter().chain(front_matter::sources(places));
         let others = Vec::from_iter(others);
         let is_in_project = |source: &Source| !source.path.starts_with(&places.config);
@@ -142,6 +147,10 @@ fn number_twins(hooks: &mut [Hook]) {
         twins.sort_by_cached_key(|hook| (hook.source.path.clone(), handler::meaning(hook.handler.value)));
         (2..).zip(&mut twins[1..]).for_each(|(number, hook)| hook.id += &format!("-{number}"));
     }
+}
+
+fn settings(plan: &Plan, places: &Places) -> Vec<Source> {
+    settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect()
 }
 
 /// From the weakest to the strongest, whether or not they exist.

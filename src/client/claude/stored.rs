@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::places::Places;
-use crate::sys::{files, paths, process};
+use crate::sys::system::System;
+use crate::sys::{files, folders, paths, process};
 
 /// Folders under the client's own, and whether a value may be replaced there. A rewind would write placeholders from
 /// `file-history` into real files.
@@ -50,8 +51,11 @@ pub fn all(places: &Places) -> Vec<Stored> {
 /// Background commands write to `claude-UID/PROJECT` under the temporary folder.
 fn task_folders(places: &Places) -> impl Iterator<Item = PathBuf> {
     let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
-    let own = entries(&std::env::temp_dir())
-        .filter(|it| it.file_name().to_string_lossy().starts_with("claude") && paths::is_own(&it.path()));
+    // A Mac's own temporary folder is not the one that the client takes. On Windows, each user has one.
+    let usual = if System::HERE == System::MacOs { "/tmp".into() } else { std::env::temp_dir() };
+    let is_own = |path: &Path| System::HERE == System::Windows || paths::is_own(path);
+    let own = entries(&folders::from_variable("CLAUDE_CODE_TMPDIR").unwrap_or(usual))
+        .filter(move |it| it.file_name().to_string_lossy().starts_with("claude") && is_own(&it.path()));
     let projects = Vec::from_iter(entries(&places.config.join("projects")).map(|it| it.file_name()));
     own.flat_map(move |folder| Vec::from_iter(projects.iter().map(|name| folder.path().join(name))))
 }

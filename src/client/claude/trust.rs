@@ -6,7 +6,8 @@ use super::names::{CONFIG_VARIABLE, STATE_FILE};
 use super::places::Places;
 use crate::store::Document;
 use crate::sys::git::Repository;
-use crate::sys::{files, folders, paths};
+use crate::sys::system::System;
+use crate::sys::{files, folders};
 
 /// Trust in a folder covers those below it, up to where another repository begins.
 pub fn is_trusted(places: &Places) -> bool {
@@ -15,9 +16,10 @@ pub fn is_trusted(places: &Places) -> bool {
     let is_inside = |folder: &&Path| repository.as_ref().is_none_or(|it| folder.starts_with(&it.root));
     let mut folders =
         places.project.ancestors().filter(is_inside).chain(repository.as_ref().map(Repository::main_checkout));
-    folders.any(|folder| {
-        paths::as_text(folder).is_ok_and(|key| state.value["projects"][key]["hasTrustDialogAccepted"] == true)
-    })
+    let known = state.value["projects"].as_object().into_iter().flatten();
+    let trusted = Vec::from_iter(known.filter(|(_, it)| it["hasTrustDialogAccepted"] == true).map(|(path, _)| path));
+    // On Windows the client writes a folder with either slash, and its drive in either case.
+    folders.any(|folder| trusted.iter().any(|path| System::HERE.same_name(path, &folder.to_string_lossy())))
 }
 
 /// The folders in which the client has been started.

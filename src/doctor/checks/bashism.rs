@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::client::Hook;
+use crate::client::{Hook, hook_shell};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Failure, Finding, Place};
@@ -24,7 +24,7 @@ type Bashism = (String, usize, bool);
 
 /// Newer releases of dash have it; older ones exit on it.
 static HAS_PIPEFAIL: LazyLock<bool> = LazyLock::new(|| {
-    let answer = process::run(&mut process::shell("set -o pipefail"), b"", Duration::from_secs(2));
+    let answer = process::run(&mut hook_shell::usual().command("set -o pipefail"), b"", Duration::from_secs(2));
     answer.is_ok_and(|output| output.is_some_and(|output| output.status.success()))
 });
 

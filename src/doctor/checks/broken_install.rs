@@ -1,10 +1,10 @@
 use std::path::Path;
 
 use crate::client::entry::way_out_of;
-use crate::client::{Entry, Hook, Places, State, event, managed};
+use crate::client::{Entry, Hook, Places, State, event, hook_shell, managed};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
-use crate::doctor::finding::{Finding, Fix, Place};
+use crate::doctor::finding::{Failure, Finding, Fix, Place};
 use crate::hooks::{Ineffective, Template};
 use crate::model::Scope;
 use crate::sys::paths::mode_of;
@@ -32,6 +32,12 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Optio
         None if scope == Scope::Managed => Some(managed::program(hook.source.folder()))
             .filter(|program| !is_executable(program))
             .map(|program| format!("{} is missing or not executable", program.display())),
+        None if !hook_shell::usual().shares_home() && exam.program("hookctl").is_none() => {
+            let problem = "`hookctl` is not on PATH, and Git Bash has another home than the one that holds its copy";
+            return Some(
+                Finding::of_failure(hook, Place::of(hook), problem, Failure::Fails).advise("put hookctl on PATH"),
+            );
+        }
         None if program::link().is_ok_and(|link| is_executable(&link)) => None,
         Some(path) if path.contains('/') => (!is_executable(&exam.places.expand(path, &exam.places.project)))
             .then(|| format!("{path} is missing or not executable")),

@@ -1,6 +1,7 @@
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Failure, Finding, Fix, Place};
+use crate::sys::system::System;
 
 pub const CHECK: Check = Check {
     name: "crlf-script",
@@ -12,8 +13,11 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let findings = exam.files().filter(|(_, _, file)| cfg!(unix) && file.text.contains("\r\n")).filter_map(
-        |(hook, used, file)| {
+    // Git Bash takes either.
+    let findings = exam
+        .files()
+        .filter(|(_, _, file)| System::HERE != System::Windows && file.text.contains("\r\n"))
+        .filter_map(|(hook, used, file)| {
             let breaks_start =
                 used.interpreter.is_none() && file.shebang().is_some() && file.text.split('\n').next()?.ends_with('\r');
             let failure = match used.dialect(&file, exam.dialect) {
@@ -31,7 +35,6 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
                 failure,
             );
             Some(finding.advise("save it with LF").fixed_by(Some(Fix::UnixLineEnds(file.path.clone()))))
-        },
-    );
+        });
     findings.collect()
 }

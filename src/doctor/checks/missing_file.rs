@@ -6,6 +6,7 @@ use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place};
 use crate::shell::{self, Command, Dialect, RedirectKind};
 use crate::sys::program::is_versioned;
+use crate::sys::system::System;
 
 pub const CHECK: Check = Check {
     name: "missing-file",
@@ -56,7 +57,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             (format!("{} is a folder", path.display()), "name the program in it")
         } else if used.word.raw.contains('\\') && !used.word.text.contains('\\') {
             (format!("the shell drops the backslashes of `{}`", used.word.raw), "write the path with forward slashes")
-        } else if used.word.text.get(1..2) == Some(":") {
+        } else if used.word.text.get(1..2) == Some(":") && System::HERE != System::Windows {
             (format!("{} does not exist", used.word.text), "use a path that every system has")
         } else if is_versioned(used.word.text.as_ref()) {
             (

@@ -1,3 +1,4 @@
+use crate::client::hook_shell;
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place};
@@ -12,9 +13,14 @@ pub const CHECK: Check = Check {
 };
 
 fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
-    let direct =
-        exam.files().filter(|(_, used, file)| cfg!(unix) && used.interpreter.is_none() && !file.text.is_empty());
+    let direct = exam.files().filter(|(_, used, file)| used.interpreter.is_none() && !file.text.is_empty());
     let findings = direct.filter_map(|(hook, used, file)| {
+        // Without a shell that knows `#!`, hookctl itself starts the script of a template.
+        if hook_shell::usual().sh().is_none() {
+            let cause = hook_shell::usual().start(&file.path).err().filter(|_| hook.own.is_some())?.to_string();
+            let (problem, advice) = cause.rsplit_once("; ").unwrap_or((&cause, "mend that"));
+            return Some(Finding::of_failure(hook, Place::of(hook), problem, used.failure(false)).advise(advice));
+        }
         let exists = |name: &str| {
             if name.contains('/') { exam.file(name.as_ref()).is_some() } else { exam.program(name).is_some() }
         };

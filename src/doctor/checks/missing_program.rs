@@ -2,6 +2,7 @@ use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Failure, Finding, Place};
 use crate::doctor::script::{Code, has_word};
+use crate::sys::shells;
 
 pub const CHECK: Check = Check {
     name: "missing-program",
@@ -29,7 +30,7 @@ fn find<'a>(exam: &'a Exam<'a>) -> Vec<Finding<'a>> {
             );
         }
     }
-    let has_powershell = || ["pwsh", "powershell"].iter().any(|name| exam.program(name).is_some());
+    let has_powershell = || exam.program("pwsh").or_else(shells::find_powershell).is_some();
     for hook in exam.sound_hooks().filter(|hook| hook.handler.text("shell") == "powershell" && !has_powershell()) {
         let finding =
             Finding::of_failure(hook, Place::field(hook, "shell"), "PowerShell is not installed", Failure::Fails);

@@ -32,6 +32,7 @@ mod module_clash;
 mod not_executable;
 mod old_client;
 pub mod open_guard;
+mod other_policy;
 pub mod outdated_install;
 mod relative_path;
 mod shell_syntax;
@@ -44,6 +45,7 @@ mod unregistered_script;
 mod unseen_output;
 mod unset_variable;
 mod wiped_hook;
+mod wrong_shell;
 mod wrong_structure;
 
 use super::check::Check;
@@ -66,6 +68,7 @@ pub const OF_HOOKS: &[Check] = &[
     dead_matcher::CHECK,
     shell_syntax::CHECK,
     bashism::CHECK,
+    wrong_shell::CHECK,
     always_blocks::CHECK,
     missing_program::CHECK,
     missing_file::CHECK,
@@ -96,6 +99,7 @@ pub const OF_THE_WHOLE: &[Check] = &[
     unread_file::CHECK,
     unregistered_script::CHECK,
     hooks_off::CHECK,
+    other_policy::CHECK,
     disarmed_guard::CHECK,
     bypassed_guard::CHECK,
     open_guard::CHECK,

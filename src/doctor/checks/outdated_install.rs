@@ -62,8 +62,13 @@ fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<(S
             let Some(hook) = in_file().find(|hook| hook.name() == Some(name) && hook.handler.is_at(spec)) else {
                 return Some((format!("it has no entry on {}", spec.event), true));
             };
+            let suit =
+                [hook.handler.value, handler].map(|it| it["command"].as_str().is_some_and(entry::suits_powershell));
             let weakens = |field: &&str| !matches!(*field, "command" | "timeout");
             let field = entry::differences(hook.handler.value, handler).max_by_key(weakens)?;
+            if field == "command" && suit == [false, true] {
+                return Some(("its entries do not work on Windows without Git Bash".to_owned(), false));
+            }
             Some((format!("`{field}` of its {} entry differs", spec.event), weakens(&field)))
         });
     let lacks_mod = || {

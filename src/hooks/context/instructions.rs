@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use super::reply::{self, Reply};
 use super::user_command;
-use crate::client::CONTEXT_CAP;
+use crate::client::{CONTEXT_CAP, hook_shell};
 use crate::detect;
 use crate::hooks::hook::{Hook, Setup};
 use crate::model::{Input, Scope, Verdict};
-use crate::sys::{files, process};
+use crate::sys::files;
 
 const CLARIFY: &str = include_str!("../../../templates/instructions/clarify.txt");
 
@@ -44,7 +44,9 @@ impl Hook for Instructions {
         let mut notes = Vec::new();
         if let Some(line) = &self.command {
             // It is not run here: `add` may be a dry run.
-            user_command::check("command", line)?;
+            if hook_shell::usual().sh().is_some() {
+                user_command::check("command", line)?;
+            }
             user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
             if setup.scope == Scope::User {
                 notes.push("The command runs in the folder of every project that you open; --scope local keeps it to this one.".to_owned());
@@ -63,7 +65,11 @@ impl Hook for Instructions {
 impl Instructions {
     fn output_of(&self, line: &str, setup: &Setup) -> Result<String> {
         let timeout = user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
-        let printed = user_command::output(process::shell(line).current_dir(setup.project()), "the command", timeout)?;
+        let printed = user_command::output(
+            hook_shell::usual().command_in_utf8(line).current_dir(setup.project()),
+            "the command",
+            timeout,
+        )?;
         ensure!(printed.len() as u64 <= files::SIZE_LIMIT, "the command printed more than 16 MB; have it print less");
         Ok(user_command::plain_text(&printed))
     }

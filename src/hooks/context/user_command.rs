@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::client::hook_shell;
 use crate::shell::{self, Dialect};
 use crate::sys::{files, process};
 use crate::ui;
@@ -14,8 +15,13 @@ pub const LONGEST_ON_A_PROMPT: f64 = 7.0;
 
 /// The commands are written for `sh`, which on Windows comes with Git.
 pub fn require_sh(option: &str) -> Result<()> {
-    ensure!(process::shell("").get_program() != "pwsh", "`{option}` needs Git Bash; install Git for Windows");
+    ensure!(hook_shell::usual().sh().is_some(), "`{option}` needs Git Bash; install Git for Windows");
     Ok(())
+}
+
+/// `line`, which is or holds the value of `option`.
+pub fn in_sh(option: &str, line: &str) -> Result<Command> {
+    require_sh(option).map(|()| hook_shell::usual().command(line))
 }
 
 pub fn check(option: &str, line: &str) -> Result<()> {

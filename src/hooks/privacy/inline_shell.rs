@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::client::attachments::Attachment;
+use crate::client::hook_shell;
 use crate::client::names::PROJECT_VARIABLE;
 use crate::hooks::site::Site;
 use crate::shell::{self, Args, Dialect, is_listed};
@@ -44,7 +45,7 @@ fn shell_for(dialect: Dialect) -> Option<Command> {
             process::find_program("pwsh").or_else(|| process::find_program("powershell"))?,
             &["-NoProfile", "-NonInteractive", "-Command"],
         ),
-        _ => (process::find_program("bash")?, &["-c"]),
+        _ => (hook_shell::usual().bash()?, &["-c"]),
     };
     let mut shell = Command::new(program);
     shell.args(flags);

@@ -12,7 +12,7 @@ use crate::client::claude::sources::Sources;
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::git::Repository;
 use crate::sys::gitignore::Pattern;
-use crate::sys::system::System;
+use crate::sys::system::{System, split_drive};
 use crate::sys::{paths, wildcard};
 
 /// The client follows imports this far, and skips a larger file.
@@ -132,8 +132,30 @@ fn imports(markdown: &str) -> BTreeSet<String> {
 pub fn is_excluded(path: &Path, places: &Places) -> bool {
     let sources = Sources::read(places);
     let listed = sources.0.iter().filter_map(|source| source.setting("claudeMdExcludes")?.as_array()).flatten();
-    // The client matches whole absolute paths, so a bare name excludes nothing.
-    let whole = listed.filter_map(|it| it.as_str()).filter(|text| text.starts_with(['/', '*']) && text.contains('/'));
-    let globs = whole.filter_map(wildcard::expand_braces).flatten();
-    globs.filter_map(|glob| Pattern::of_git(&glob, Path::new("/"))).any(|pattern| pattern.matches_whole(path))
+    listed.filter_map(|it| it.as_str()).any(|text| excludes(System::HERE, text, path))
+}
+
+/// The client matches whole absolute paths, so a bare name excludes nothing.
+fn excludes(system: System, text: &str, path: &Path) -> bool {
+    // A drive becomes a first folder, so that the path has a root as on any other system.
+    let rooted = |text: &str| match split_drive(text).filter(|_| system == System::Windows) {
+        Some((drive, rest)) => format!("/{drive}:{}", system.with_slashes(rest)),
+        None => system.with_slashes(text).into_owned(),
+    };
+    let (text, path) = (rooted(text), rooted(&path.to_string_lossy()));
+    let globs = wildcard::expand_braces(&text).filter(|_| text.starts_with(['/', '*']) && text.contains('/'));
+    let mut patterns = globs.iter().flatten().filter_map(|glob| Pattern::of_git(glob, Path::new("/")));
+    patterns.any(|pattern| pattern.matches_whole(path.as_ref()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_an_exclusion_starts_with_a_drive_or_a_star() {
+        let is_excluded = |text| excludes(System::Windows, text, r"C:\work\app\CLAUDE.md".as_ref());
+        assert!(["C:/work/app/CLAUDE.md", "C:/work/**", "**/app/CLAUDE.md"].into_iter().all(is_excluded));
+        assert!(!["D:/work/**", "/work/**", "CLAUDE.md", "C:/work"].into_iter().any(is_excluded));
+    }
 }

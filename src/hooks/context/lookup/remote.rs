@@ -89,7 +89,7 @@ impl<'a> Remote<'a> {
 
     fn fetch(&self, term: &str) -> Result<String> {
         let (mut command, subject) = match self.call {
-            Call::Command(line) => (process::shell(&with_variable(line)), "the command"),
+            Call::Command(line) => (user_command::in_sh("command", &with_variable(line))?, "the command"),
             Call::Url(url) => {
                 (curl(&url.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?, "the URL")
             }

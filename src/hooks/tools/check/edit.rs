@@ -48,8 +48,9 @@ impl<'a> Rule<'a> {
     }
 
     fn is_for(&self, file: &Path, site: &Site) -> bool {
-        self.pattern_list()
-            .is_none_or(|list| gitignore::covers(&path_list::patterns(site.system, &list, site.workspace(), site.home()), file))
+        self.pattern_list().is_none_or(|list| {
+            gitignore::covers(&path_list::patterns(site.system, &list, site.workspace(), site.home()), file)
+        })
     }
 
     /// The first shell passes the path on as text, but a second one would read it as code.

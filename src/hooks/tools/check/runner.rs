@@ -56,8 +56,10 @@ impl Runner<'_> {
         let (deadline, mut missing) = (Instant::now() + self.timeout, None);
         for line in lines.iter().map(AsRef::as_ref) {
             // One stream keeps errors in their place among the other lines.
-            let mut command =
-                process::shell(&format!("exec 2>&1\n{}", user_command::with_variable(line, PLACEHOLDER, VARIABLE)));
+            let mut command = user_command::in_sh(
+                "check",
+                &format!("exec 2>&1\n{}", user_command::with_variable(line, PLACEHOLDER, VARIABLE)),
+            )?;
             command.current_dir(folder).env("PATH", self.search_path(folder)).env("NO_COLOR", "1");
             // A whole path never starts with `-`, and still holds after a `cd` in the command.
             command.envs(file.map(paths::as_text).transpose()?.map(|path| (VARIABLE, path)));

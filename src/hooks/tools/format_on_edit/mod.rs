@@ -14,10 +14,10 @@ use serde::Deserialize;
 
 use super::{edited, neighbours};
 use crate::client::Places;
+use crate::hooks::context::user_command;
 use crate::hooks::hook::{Hook, Setup};
 use crate::model::{Input, Verdict};
 use crate::shell::{self, Dialect};
-use crate::sys::process;
 use formatter::Formatter;
 
 #[derive(Deserialize, Default)]
@@ -66,7 +66,8 @@ impl FormatOnEdit {
         match self.formatters.iter().filter(|(extension, _)| is_for(extension)).max_by_key(|(it, _)| it.len()) {
             Some((_, line)) if line.trim().is_empty() => Ok(()),
             Some((_, line)) => once(&|| {
-                let mut command = process::shell(&format!(r#"{} "$HOOKCTL_FILE""#, line.trim_end()));
+                let mut command =
+                    user_command::in_sh("formatters", &format!(r#"{} "$HOOKCTL_FILE""#, line.trim_end()))?;
                 formatter::finish(command.env("HOOKCTL_FILE", &file).current_dir(setup.project()), &[], line).map(drop)
             }),
             None => {

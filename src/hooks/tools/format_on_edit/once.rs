@@ -23,7 +23,7 @@ pub fn for_edit(file: &Path, scope: Scope, input: &Input, caller: &str, format: 
     let (notes, name) =
         (Notes::under("format-on-edit"), notes::name_for(format!("{}\0{}", scope.name(), file.display())));
     // Held until this returns. Where no lock can be had, formatting twice is the lesser harm.
-    let lock = notes.path(&format!("{name}.lock")).and_then(|path| files::open_private(&path).ok());
+    let lock = notes.path(&format!("{name}.lock")).and_then(|path| files::open_lock(&path).ok());
     let _ = lock.as_ref().map(|file| file.lock());
     let call = input.event.tool().map_or("", |tool| &tool.id);
     let edit = || notes::name_for([call.into(), files::read(file, files::SIZE_LIMIT).unwrap_or_default()].concat());

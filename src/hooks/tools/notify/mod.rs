@@ -15,6 +15,7 @@ use super::excerpt::excerpt;
 use super::neighbours;
 use super::turn_note::TurnNote;
 use crate::client::Places;
+use crate::hooks::context::user_command;
 use crate::hooks::hook::{Hook, Setup};
 use crate::model::{Event, Input, Verdict};
 use crate::shell::{self, Dialect};
@@ -106,7 +107,7 @@ impl Notify {
             detach(command.envs(variables.map(|(name, value)| (format!("HOOKCTL_{name}"), value))), &note)
         };
         if let Some(line) = &self.command {
-            let is_working = start(users_command(line)).context("cannot start `command`")?;
+            let is_working = start(users_command(line)?).context("cannot start `command`")?;
             ensure!(is_working, "`command` failed; try it in a terminal");
             return Ok(Verdict::pass());
         }
@@ -116,13 +117,12 @@ impl Notify {
 }
 
 /// A bare program gets the title and the message as its arguments.
-fn users_command(line: &str) -> Command {
+fn users_command(line: &str) -> Result<Command> {
     let is_bare = shell::split(line).is_some_and(|words| words.len() == 1);
-    process::shell(&if is_bare {
-        format!(r#"{} "$HOOKCTL_TITLE" "$HOOKCTL_MESSAGE""#, line.trim())
-    } else {
-        line.to_owned()
-    })
+    user_command::in_sh(
+        "command",
+        &if is_bare { format!(r#"{} "$HOOKCTL_TITLE" "$HOOKCTL_MESSAGE""#, line.trim()) } else { line.to_owned() },
+    )
 }
 
 fn desktop_command(note: &Note) -> Option<Command> {
