@@ -19,3 +19,4 @@ pub use claude::{
     answer, event, fields, handler, installed, keys, managed, matcher, mod_files, parked, payload, proof, rehearsal,
     relay, reply, repository, routes, sample, schema, stand_in, stored, switch, thrown, transcript, trust, version,
 };
+pub use claude::{hook_shell, policies};

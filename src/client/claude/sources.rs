@@ -9,7 +9,7 @@ use super::handler::{self, Handler};
 use super::places::Places;
 use super::source::{Origin, Source};
 use super::switch::{self, Off};
-use super::{front_matter, managed, plugins, thrown};
+use super::{front_matter, managed, plugins, policies, thrown};
 use crate::client::guest::{self, Obstacle, Placed};
 use crate::client::guests;
 use crate::model::{Client, Scope};
@@ -89,8 +89,12 @@ impl Hook<'_> {
 pub struct Sources(pub Vec<Source>);
 
 impl Sources {
+    /// For a running hook, which leaves out the managed settings that are not in their folder.
     pub fn read(places: &Places) -> Sources {
-        Sources::after(&Plan::default(), places)
+        if places.client != Client::Claude {
+            return Sources::after(&Plan::default(), places);
+        }
+        Sources::with_plugins(settings(&Plan::default(), places), places)
     }
 
     pub fn after(plan: &Plan, places: &Places) -> Sources {
@@ -101,8 +105,12 @@ impl Sources {
                 own.into_iter().chain(guest.other_files(&places.for_guest())).filter(|(_, it)| seen.insert(it.clone()));
             return Sources(files.filter_map(|(scope, path)| Source::of_guest(scope, path, plan, places)).collect());
         }
-        let mut sources: Vec<Source> =
-            settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect();
+        let mut settings = settings(plan, places);
+        policies::apply(&mut settings, places);
+        Sources::with_plugins(settings, places)
+    }
+
+    fn with_plugins(mut sources: Vec<Source>, places: &Places) -> Sources {
         sources.extend(plugins::sources(&sources, places));
         Sources(sources)
     }
@@ -110,7 +118,7 @@ impl Sources {
     /// Also with the hooks of skills, of subagents, and of plugins that stand among the skills. Finding those takes
     /// longer than a running hook can spare.
     pub fn read_all(places: &Places) -> Sources {
-        let Sources(mut sources) = Sources::read(places);
+        let Sources(mut sources) = Sources::after(&Plan::default(), places);
         if places.client != Client::Claude {
             return Sources(sources);
         }
@@ -196,6 +204,10 @@ fn number_twins(hooks: &mut [Hook]) {
         twins.sort_by_cached_key(|hook| (hook.source.path.clone(), handler::meaning(hook.handler.value)));
         (2..).zip(&mut twins[1..]).for_each(|(number, hook)| hook.id += &format!("-{number}"));
     }
+}
+
+fn settings(plan: &Plan, places: &Places) -> Vec<Source> {
+    settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect()
 }
 
 /// From the weakest to the strongest, whether or not they exist.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::{AFTER_TOOL, patch};
+use crate::sys::system::System;
 
 /// A tool's name and its arguments.
 pub struct Call(String, Value);
@@ -16,7 +17,7 @@ fn text<'a>(arguments: &'a Value, key: &str) -> Result<&'a str> {
 impl Call {
     /// On Windows, the guests' shell is PowerShell.
     pub fn shell(arguments: &Value, key: &str) -> Result<Call> {
-        Ok(Call::in_shell(cfg!(windows), text(arguments, key)?))
+        Ok(Call::in_shell(System::HERE == System::Windows, text(arguments, key)?))
     }
 
     pub fn in_shell(is_powershell: bool, line: &str) -> Call {
