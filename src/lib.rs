@@ -6,6 +6,7 @@ pub mod detect;
 pub mod doctor;
 pub mod engine;
 pub mod hooks;
+pub mod messages;
 pub mod model;
 pub mod ops;
 pub mod shell;

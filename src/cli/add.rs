@@ -8,6 +8,7 @@ use super::write::{self, Outcome};
 use crate::client::handler::Handler;
 use crate::client::{Places, Sources};
 use crate::doctor::{self, Exam, Severity};
+use crate::messages::{Message, message};
 use crate::model::{Client, Scope, options};
 use crate::ops::request::Request;
 use crate::ops::target::Target;
@@ -82,7 +83,7 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
         Ok(plan)
     })?;
     for (Request { template, .. }, (obstacle, target)) in requests.iter().zip(results) {
-        report(&template.name, &target, outcome, obstacle, places);
+        report(template.name.as_str().into(), &target, outcome, obstacle, places);
         if outcome != Outcome::DryRun && target.scope.is_of_project() {
             approval::approve(&target.settings(), &template.name);
         }
@@ -90,15 +91,14 @@ pub fn install(requests: &[Request], flags: write::Flags, force: bool, places: &
     Ok(())
 }
 
-fn report(what: &str, target: &Target, outcome: Outcome, obstacle: Option<String>, places: &Places) {
+fn report(hook: Message, target: &Target, outcome: Outcome, obstacle: Option<String>, places: &Places) {
+    let scope = target.describe(places);
     match outcome {
-        Outcome::Written => ui::say(&format!("Installed {what} ({}).", target.describe(places))),
-        Outcome::Unchanged => {
-            ui::say(&format!("No change: {what} is already installed ({}).", target.describe(places)))
-        }
+        Outcome::Written => ui::tell(&message!("installed", hook = hook.clone(), scope)),
+        Outcome::Unchanged => ui::tell(&message!("already-installed", hook = hook.clone(), scope)),
         Outcome::DryRun => {}
     }
-    obstacle.inspect(|obstacle| ui::warn(&format!("{what} is inactive: {obstacle}")));
+    obstacle.inspect(|cause| ui::warn(&message!("inactive", hook, cause).for_user()));
 }
 
 /// Each option goes to every named hook that has it.
@@ -175,15 +175,17 @@ fn add_command(args: &Args, event: &str, command: &str, scope: Scope, places: &P
         obstacle = target.obstacle(&plan, places);
         failure = findings.iter().find(|finding| finding.severity == Severity::Error).map(doctor::Finding::message);
         if !plan.is_empty() {
-            plan.summary =
-                vec![format!("This installs, in {}", target.describe(places)), format!("  on {event}: {command}")];
+            plan.summary = vec![
+                message!("this-installs-command", scope = target.describe(places)).for_user(),
+                format!("  {}", message!("command-on-event", event, command).for_user()),
+            ];
         }
         Ok(plan)
     })?;
-    report(&format!("the {event} hook"), &target, outcome, obstacle, places);
+    report(message!("event-hook", event), &target, outcome, obstacle, places);
     if outcome != Outcome::DryRun && scope.is_of_project() {
         approval::approve(&settings, command);
     }
-    failure.inspect(|failure| ui::warn(&ui::masked(&format!("it will not work: {failure}"))));
+    failure.inspect(|cause| ui::warn(&ui::masked(&message!("will-not-work", cause).for_user())));
     Ok(())
 }

@@ -11,6 +11,7 @@ use super::write::{self, Outcome};
 use crate::client::{Places, Sources, State, event, names, rehearsal, sample};
 use crate::doctor::report::{self, Row};
 use crate::doctor::{self, Exam, Finding, Routes, Severity, probe, required};
+use crate::messages::choice;
 use crate::model::Client;
 use crate::ops::{fix, select};
 use crate::sys::{program, suggest};
@@ -121,7 +122,8 @@ fn run_probe<'a>(exam: &'a Exam<'a>, flags: write::Flags) -> Result<Vec<Finding<
     }
     ensure!(flags.yes || ask::is_possible(), "nothing was run: there is no terminal to confirm on; pass --yes");
     ensure!(flags.yes || ask::confirm("Run them?", false)?, "nothing was run");
-    Ok(rehearsal::run(&hooks, &payload, exam.variables.clone(), exam.places).iter().flat_map(probe::findings).collect())
+    let variables = [exam.variables.clone(), vec![choice::english_for_hooks()]].concat();
+    Ok(rehearsal::run(&hooks, &payload, variables, exam.places).iter().flat_map(probe::findings).collect())
 }
 
 fn print(rows: &[Row], active: usize, is_for_claude: bool, places: &Places) {

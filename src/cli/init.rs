@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::{add, write};
 use crate::client::Places;
 use crate::hooks::{Template, catalog};
+use crate::messages::message;
 use crate::model::manifest::{Kind, OptionSpec};
 use crate::model::{Client, Scope};
 use crate::ops::install;
@@ -12,7 +13,7 @@ use crate::ops::request::Request;
 use crate::ops::target::Target;
 use crate::store::option_file::Assignment;
 use crate::sys::process;
-use crate::ui::{self, ask};
+use crate::ui::{self, ask, table};
 
 const FIRST_HOOK: &str = "secret-guard";
 
@@ -56,30 +57,30 @@ fn ask_clients(places: &Places) -> Result<Vec<Client>> {
         return Ok(found);
     }
     let labels = Vec::from_iter(found.iter().map(|client| client.title().to_owned()));
-    let picked = ask::some_of("For which clients?", &labels, &vec![true; found.len()])?;
-    ensure!(!picked.is_empty(), "no client was picked; nothing was written");
+    let picked = ask::some_of(message!("ask-clients"), &labels, &vec![true; found.len()])?;
+    ensure!(!picked.is_empty(), message!("no-client-picked"));
     Ok(picked.into_iter().map(|index| found[index]).collect())
 }
 
 fn ask_scope(clients: &[Client], places: &Places) -> Result<Scope> {
-    let project = places.project.display();
+    let project = places.project.as_path();
     let mut choices = vec![
-        (Scope::User, "user: for you, in every project".to_owned()),
-        (Scope::Project, format!("project: committed, for everyone who works in {project}")),
-        (Scope::Local, format!("local: for you, in {project}")),
+        (Scope::User, message!("choice-user").for_user()),
+        (Scope::Project, message!("choice-project", project).for_user()),
+        (Scope::Local, message!("choice-local", project).for_user()),
     ];
     choices.retain(|(scope, _)| clients.iter().all(|client| Target::new(*scope, &places.for_client(*client)).is_ok()));
     let (scopes, labels): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
-    Ok(scopes[ask::one_of("Which scope should the hooks have?", &labels, 0)?])
+    Ok(scopes[ask::one_of(message!("ask-scope"), &labels, 0)?])
 }
 
 fn ask_hooks(clients: &[Client]) -> Result<Vec<Template>> {
     let mut templates = catalog::all()?;
     templates.retain(|template| clients.iter().any(|client| install::refuse_unserved(template, *client).is_ok()));
-    let labels: Vec<_> = templates.iter().map(|it| format!("{:15} {}", it.name, it.manifest.description)).collect();
+    let labels = table::labelled(&Vec::from_iter(templates.iter().map(|it| (it.name.clone(), it.description()))));
     let checked: Vec<_> = templates.iter().map(|template| template.name == FIRST_HOOK).collect();
-    let picked = ask::some_of("Which hooks?", &labels, &checked)?;
-    ensure!(!picked.is_empty(), "no hook was picked; nothing was written");
+    let picked = ask::some_of(message!("ask-hooks"), &labels, &checked)?;
+    ensure!(!picked.is_empty(), message!("no-hook-picked"));
     Ok(templates.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, it)| it).collect())
 }
 
@@ -88,14 +89,14 @@ fn ask_options(mut request: Request, places: &Places) -> Result<Request> {
     let Template { name, manifest, .. } = &request.template;
     let proposed = request.template.propose(&places.project);
     proposed.iter().for_each(|assignment| ui::say(&format!("{name}: {assignment}")));
-    if !proposed.is_empty() && ask::confirm("Use these commands?", true)? {
+    if !proposed.is_empty() && ask::confirm(message!("ask-proposed"), true)? {
         request.set = proposed.iter().map(|text| Assignment::parse(text)).collect::<Result<_>>()?;
         return Ok(request);
     }
     for (key, spec) in &manifest.options {
         let has_enough = request.set.iter().any(|assignment| manifest.needs_one_of.contains(&assignment.key));
         if spec.ask || !has_enough && manifest.needs_one_of.contains(key) {
-            ui::say(&format!("{name}: {}", spec.help_text()));
+            ui::say(&format!("{name}: {}", request.template.help(key)));
             request.set.extend(ask_option(key, spec)?);
         }
     }
@@ -111,9 +112,9 @@ fn ask_option(key: &str, spec: &OptionSpec) -> Result<Vec<Assignment>> {
             let answer = ask::confirm(key, default)?;
             return (answer != default).then(|| assign(&answer.to_string())).into_iter().collect();
         }
-        Kind::Text | Kind::Number => format!("{key} (Enter skips)"),
-        Kind::List => format!("{key}, one at a time (Enter ends)"),
-        Kind::Map => format!("{key} as NAME=VALUE, one at a time (Enter ends)"),
+        Kind::Text | Kind::Number => message!("ask-value", option = key),
+        Kind::List => message!("ask-list", option = key),
+        Kind::Map => message!("ask-map", option = key),
     };
     let mut answers = Vec::new();
     while let Some(answer) = ask::text(&question)? {

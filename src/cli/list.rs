@@ -128,7 +128,7 @@ fn list_available(as_json: bool) -> Result<()> {
         };
         return ui::print_json(&json!({"hooks": templates.iter().map(row).collect::<Vec<_>>()}));
     }
-    let row = |it: Template| [it.name, it.manifest.scope.to_string(), it.manifest.description];
+    let row = |it: Template| [it.name.clone(), it.manifest.scope.to_string(), it.description()];
     table::print_table(["NAME", "SCOPE", "DESCRIPTION"], templates.into_iter().map(row));
     Ok(())
 }

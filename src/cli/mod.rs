@@ -32,7 +32,8 @@ use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::arguments::{Usage, usage};
-use crate::client::Places;
+use crate::client::{Places, language};
+use crate::messages::Message;
 use crate::model::Client;
 use crate::{engine, ui};
 
@@ -121,7 +122,7 @@ pub fn main() -> ExitCode {
         _ => dispatch(Cli::parse()),
     };
     result.unwrap_or_else(|error| {
-        ui::error(&ui::masked(&format!("{error:#}")));
+        ui::error(&ui::masked(&Message::from(&error).for_user()));
         ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
     })
 }
@@ -135,6 +136,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         env::set_current_dir(directory).with_context(|| format!("cannot go to {}", directory.display()))?;
     }
     let places = || Places::discover(env::current_dir().context("cannot tell the working folder; name one with -C")?);
+    places().iter().for_each(language::follow_setting);
     let client = cli.client;
     let is_claudes = matches!(cli.command, Command::Test(_) | Command::Audit(_) | Command::Leaks(_));
     ensure!(!is_claudes || client.unwrap_or_default() == Client::Claude, usage("this command is for Claude Code only"));

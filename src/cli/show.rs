@@ -74,8 +74,8 @@ pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     Ok(())
 }
 
-fn describe(Template { name, manifest, code }: &Template) {
-    ui::say(&format!("{name}: {}", manifest.description));
+fn describe(template @ Template { name, manifest, code }: &Template) {
+    ui::say(&format!("{name}: {}", template.description()));
     if !manifest.details.is_empty() {
         ui::say(&format!("\n{}", manifest.details.trim()));
     }

@@ -15,6 +15,7 @@ use crate::doctor::report::{self, Row};
 use crate::doctor::{self, Exam, Routes};
 use crate::engine;
 use crate::hooks::{Code, Template, catalog, privacy};
+use crate::messages::choice;
 use crate::model::manifest::FILE_NAME;
 use crate::model::relay::Coverage;
 use crate::ops::{approval, install, select};
@@ -91,6 +92,7 @@ pub fn run(args: &Args, places: &Places) -> Result<()> {
         bail!("the client would not run {target} on this {event}: {cause}");
     }
     let mut variables = allowed_variables(if tried.is_some() { &[] } else { &hooks }, &sources, args.yes, places)?;
+    variables.extend(args.json.then(choice::english_for_hooks));
     let has_guard =
         event == event::PROMPT_SUBMIT && hooks.iter().any(|hook| hook.name().is_some_and(privacy::is_guard));
     let coverage = has_guard.then(|| Routes::here(&sources, places)).flatten().map(|routes| routes.coverage);

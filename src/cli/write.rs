@@ -5,8 +5,10 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use crate::client::installed;
+use crate::messages::{Message, message};
 use crate::ops::managed;
 use crate::store::{Plan, commit, disk};
+use crate::sys::program::Program;
 use crate::ui::{self, ask, diff};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -32,18 +34,26 @@ pub fn show(plan: &Plan) {
     plan.summary.iter().for_each(|line| ui::say(&ui::masked(line)));
     ui::print(if plan.summary.is_empty() { "" } else { "\n" });
     ui::print(&diff::render(plan));
-    plan.program.iter().for_each(|program| ui::say(&program.describe_link()));
-    plan.discards.iter().for_each(|path| ui::say(&format!("This deletes {}.", path.display())));
+    plan.program.iter().for_each(|program| ui::tell(&about_link(program)));
+    plan.discards.iter().for_each(|path| ui::tell(&message!("this-deletes", path = path.as_path())));
     plan.notes.iter().for_each(|note| ui::say(&ui::masked(note)));
 }
 
+fn about_link(program: &Program) -> Message {
+    let link = program.link.as_path();
+    match program.lasting.as_deref() {
+        Some(target) => message!("program-linked", link, target),
+        None => message!("program-copied", link),
+    }
+}
+
 /// False for a dry run. A no is an error.
-pub fn confirm(flags: Flags, question: &str) -> Result<bool> {
+pub fn confirm(flags: Flags, question: impl Into<Message>) -> Result<bool> {
     if flags.dry_run {
-        ui::say("Dry run: nothing was written.");
+        ui::tell(&message!("dry-run"));
     } else if !flags.yes {
-        ensure!(ask::is_possible(), "nothing was written: there is no terminal to confirm on; pass --yes");
-        ensure!(ask::confirm(question, false)?, "nothing was written");
+        ensure!(ask::is_possible(), message!("no-terminal"));
+        ensure!(ask::confirm(question, false)?, message!("declined"));
     }
     Ok(!flags.dry_run)
 }
@@ -61,7 +71,7 @@ pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Resul
         if plan.is_empty() {
             return Ok(Outcome::Unchanged);
         }
-        if !confirm(flags, "Write these changes?")? {
+        if !confirm(flags, message!("ask-write"))? {
             return Ok(Outcome::DryRun);
         }
         if commit::commit(&plan, &early_lock.map_or_else(|| commit::lock(PATIENCE), Ok)?)? {
@@ -69,7 +79,7 @@ pub fn write(flags: Flags, mut make_plan: impl FnMut() -> Result<Plan>) -> Resul
             plan.discards.iter().try_for_each(|path| disk::discard(path))?;
             return Ok(Outcome::Written);
         }
-        ui::say("A file was edited in the meantime. This is the change on top of that edit:");
+        ui::tell(&message!("edited-meanwhile"));
     }
     bail!("nothing was written: another program keeps editing the settings; try again")
 }

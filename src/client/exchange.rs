@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::claude::entry::Entry;
-use super::claude::names::START_WITHOUT_HOOKS;
 use super::claude::reply::Reply;
 use super::claude::{answer, event, payload};
 use super::guest::{Protocol, Said};
 use super::guests;
+use crate::messages::{Message, message};
 use crate::model::{Client, Decision, Event, Input, Rewrite, Session, Verdict};
 use crate::sys::notes::{self, Notes};
 
@@ -80,20 +80,22 @@ fn said(
     rewritable: Option<(Value, &str)>,
 ) -> Said {
     let Verdict { decision, notice, context, rewrite, sends_back, .. } = without_verbatim(verdict, event);
-    let (title, mut said) = (client.title(), Said { notice, context, block: sends_back, ..Said::default() });
-    let for_guest = |reason: String| reason.replace(&format!(" or start with {START_WITHOUT_HOOKS}"), "");
+    let (mut said, mut notices) = (Said { context, block: sends_back, ..Said::default() }, Vec::new());
     match decision {
         Decision::Pass => {}
-        Decision::Ask(reason) if guest.can_ask() => said.ask = Some(reason),
+        Decision::Ask(reason) if guest.can_ask() => said.ask = Some(reason.for_user()),
         Decision::Ask(reason) => {
-            let advice = "If it is meant, the user can do it by hand.";
-            said.block = Some(format!("{reason}\nA hook cannot ask the user in {title}, so this is denied. {advice}"));
+            let denial = Message::lines([reason, message!("guest-cannot-ask", client = client.title())]);
+            said.block = Some(answer::reason_on(event, &denial, &mut notices));
         }
         Decision::Block(reason) if event == event::POST_TOOL_USE => {
-            (said.result, said.notice) = (Some(answer::WITHHELD.to_owned()), Some(for_guest(reason)));
+            said.result = Some(answer::WITHHELD.to_owned());
+            notices.push(reason);
         }
-        Decision::Block(reason) if event::can_be_stopped(event) => said.block = Some(for_guest(reason)),
-        Decision::Block(reason) => said.notice = Some(for_guest(reason)),
+        Decision::Block(reason) if event::can_be_stopped(event) => {
+            said.block = Some(answer::reason_on(event, &reason, &mut notices));
+        }
+        Decision::Block(reason) => notices.push(reason),
     }
     match (rewrite.filter(|_| said.block.is_none() && said.result.is_none()), rewritable) {
         (Some(Rewrite::Result(texts)), _) => {
@@ -105,20 +107,19 @@ fn said(
             said.arguments = Some(arguments);
         }
         (Some(Rewrite::Content(_)), None) => {
-            let cause = "hookctl denied this call: a [REDACTED:...] placeholder is not the real value";
             said.ask = None;
-            said.block = Some(format!("{cause}, and here it cannot be put back. Change only lines that hold none."));
+            said.block = Some(answer::reason_on(event, &message!("guest-placeholder-denied"), &mut notices));
         }
         _ => {}
     }
-    said
+    Said { notice: answer::shown(notices.into_iter().chain(notice)), ..said }
 }
 
 /// A template of the user's own answers in Claude Code's JSON.
 fn without_verbatim(mut verdict: Verdict, event: &str) -> Verdict {
     let Some(json) = verdict.verbatim.take() else { return verdict };
     let reply = Reply::read(event, Some(0), &json, "");
-    let own = Verdict { context: reply.context, notice: reply.notice.clone(), ..Verdict::pass() };
+    let own = Verdict { context: reply.context, notice: reply.notice.clone().map(Message::Text), ..Verdict::pass() };
     verdict.merge(match reply.block.or(reply.stop) {
         _ if reply.permission.as_deref() == Some("ask") => Verdict::ask(reply.notice.unwrap_or_default()),
         reason if event == event::STOP => Verdict { sends_back: reason, ..own },

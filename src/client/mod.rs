@@ -16,7 +16,8 @@ pub use claude::places::Places;
 pub use claude::source::{Origin, Source};
 pub use claude::sources::{Hook, Sources, State};
 pub use claude::{
-    answer, event, fields, handler, installed, keys, managed, matcher, mod_files, parked, payload, proof, rehearsal,
-    relay, reply, repository, routes, sample, schema, stand_in, stored, switch, thrown, transcript, trust, version,
+    answer, event, fields, handler, installed, keys, language, managed, matcher, mod_files, parked, payload, proof,
+    rehearsal, relay, reply, repository, routes, sample, schema, stand_in, stored, switch, thrown, transcript, trust,
+    version,
 };
 pub use claude::{hook_shell, policies};

@@ -6,9 +6,10 @@ use json_patch::PatchOperation;
 use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde::Serialize;
 
-use crate::client::entry::way_out_of;
+use crate::client::entry::way_out;
 use crate::client::schema::Fault;
 use crate::client::{Entry, Hook, Origin, Source, State, event};
+use crate::model::Client;
 use crate::sys::json::child;
 use crate::ui;
 
@@ -151,7 +152,10 @@ impl<'a> Finding<'a> {
         match handler.event {
             _ if failure == Failure::Partly => finding.so("that part of the hook fails every time"),
             event::PROMPT_SUBMIT if blocks && hook.state == State::Active => finding
-                .so(format!("this hook blocks every prompt. {}", way_out_of(hook.source.origin == Origin::Managed)))
+                .so(format!(
+                    "this hook blocks every prompt. {}",
+                    way_out(Client::Claude, hook.source.origin == Origin::Managed)
+                ))
                 .urgent(),
             event::PROMPT_SUBMIT if blocks => finding.so("this hook will block every prompt once the client runs it"),
             event::PRE_TOOL_USE if blocks => finding.so("this hook denies every tool call that it matches"),

@@ -65,9 +65,9 @@ impl Run {
     }
 
     /// The same, with what the lasting record says of it.
-    pub fn in_session(self, session: &Session, project: &Path, kinds: &[&str]) -> Run {
+    pub fn in_session(self, session: &Session, project: &Path, kinds: &[String]) -> Run {
         let occasion = LASTING_VERDICTS.contains(&&*self.verdict).then(|| Occasion {
-            kinds: kinds.iter().map(|kind| kind.to_string()).collect(),
+            kinds: kinds.to_vec(),
             project: project.to_string_lossy().into_owned(),
             conversation: session.id.clone(),
         });

@@ -8,21 +8,23 @@ use std::{panic, process};
 
 use anyhow::Result;
 
-use super::failures::failure_reason;
+use super::failures;
 use super::record::{self, Run};
 use super::run::read_input;
-use crate::client::{Places, Sources, relay};
+use crate::client::{Places, Sources, entry, language, relay};
 use crate::hooks::privacy::{self, Ruling};
-use crate::model::{Scope, Verdict};
+use crate::messages::message;
+use crate::model::{Client, Scope};
 use crate::ui;
 
 pub fn serve() -> Result<()> {
-    // A panic's message can quote the text that was being searched.
     panic::set_hook(Box::new(|panic| {
-        ui::aside(&format!("it crashed at {}", panic.location().map(ToString::to_string).unwrap_or_default()));
+        ui::aside(&failures::crash(panic).to_string());
         process::exit(1)
     }));
-    let answer = answer(&read_input()?, &Places::of_hook(None)?)?;
+    let (request, places) = (read_input()?, Places::of_hook(None)?);
+    language::follow_setting(&places);
+    let answer = answer(&request, &places)?;
     Ok(io::stdout().lock().write_all(answer.as_bytes())?)
 }
 
@@ -39,9 +41,9 @@ pub fn answer(request: &[u8], places: &Places) -> Result<String> {
         Ok(guards) if guards.is_empty() => Ruling::pass(),
         Ok(guards) => privacy::judge_relayed(guards, &relayed, &session)?,
         Err(error) => {
-            let cause = format!("a guard could not do its job: {error:#}");
-            let is_managed = cause.contains(&*places.managed.to_string_lossy());
-            Ruling::by([], Verdict::block(failure_reason(&cause, is_managed)))
+            let is_managed = format!("{error:#}").contains(&*places.managed.to_string_lossy());
+            let way_out = entry::way_out(Client::Claude, is_managed);
+            Ruling::by([], failures::lockout(message!("guard-failed", cause = error), way_out))
         }
     };
     let run = |(name, scope): &(&str, _)| {

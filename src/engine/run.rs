@@ -9,16 +9,17 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
-use super::failures::Failures;
+use super::failures::{self, Failures};
 use super::record::{self, Run};
 use crate::client::exchange::{self, Exchange};
 use crate::client::matcher::Matcher;
-use crate::client::{Entry, Places, event, guests, payload, thrown};
+use crate::client::{Entry, Places, entry, event, guests, language, payload, thrown};
 use crate::hooks::privacy::{self, Guard, Ruling};
 use crate::hooks::{Code, Setup, Template, catalog};
+use crate::messages::{Message, message};
 use crate::model::{Client, Input, Scope, Verdict};
 use crate::sys::files::{INPUT_LIMIT, MEGABYTE};
 use crate::sys::system::System;
@@ -58,16 +59,14 @@ pub fn serve(entry: Entry, mut templates: Vec<Template>, places: Result<Places>)
     let deadline = templates.iter().map(|template| template.manifest.deadline()).min().unwrap_or_default();
     let (event, client, exchange, outcomes) = Default::default();
     let (project, started) = (places.as_ref().map(|it| it.project.clone()).unwrap_or_default(), Instant::now());
+    places.iter().for_each(language::follow_setting);
     let call: &Call =
         Box::leak(Box::new(Call { entry, templates, project, started, event, client, exchange, outcomes }));
-    // A panic's message can quote the text that was being searched, so only its place is told.
-    panic::set_hook(Box::new(|panic| {
-        call.answer(Err(anyhow!("it crashed at {}", panic.location().map(ToString::to_string).unwrap_or_default())))
-    }));
+    panic::set_hook(Box::new(|panic| call.answer(Err(failures::crash(panic).into()))));
     // Should no thread be had, the entry's timeout still holds.
     let _ = thread::Builder::new().stack_size(256 * 1024).spawn(move || {
         thread::sleep(deadline);
-        call.answer(Err(anyhow!("it did not finish in {:.0} seconds", deadline.as_secs_f32())))
+        call.answer(Err(message!("too-slow", seconds = format!("{:.0}", deadline.as_secs_f32())).into()))
     });
     call.answer(call.judge(places))
 }
@@ -131,8 +130,7 @@ impl Call {
     fn read(&self, bytes: &[u8], wants_texts: bool) -> Result<Exchange> {
         ensure!(
             bytes.len() as u64 <= INPUT_LIMIT,
-            "its input is larger than the limit of {} MB",
-            INPUT_LIMIT / MEGABYTE
+            message!("input-too-large", megabytes = (INPUT_LIMIT / MEGABYTE).to_string())
         );
         let payload = payload::read(bytes)?;
         Exchange::read(*self.client.get_or_init(|| guests::sender(&payload, self.entry.client)), payload, wants_texts)
@@ -179,7 +177,7 @@ impl Call {
                     self.finish_as(name, Ok(Verdict { kinds: kinds.clone(), ..Verdict::pass() }), label);
                 }
             }
-            Some(Err(error)) => names.iter().for_each(|name| self.finish(name, Err(anyhow!("{error:#}")))),
+            Some(Err(error)) => names.iter().for_each(|name| self.finish(name, Err(Message::from(&error).into()))),
             None => {}
         }
     }
@@ -188,7 +186,10 @@ impl Call {
         let folder = places.folder_of(self.entry.scope, &template.name);
         // Defaults would silently stand in for the options that went with it.
         let mend = || program::command(&format!("add {}", template.name));
-        ensure!(self.entry.config.is_none() || folder.is_dir(), "{} is gone; run `{}`", folder.display(), mend());
+        ensure!(
+            self.entry.config.is_none() || folder.is_dir(),
+            message!("options-gone", folder = &*folder, command = mend())
+        );
         template.setup(self.entry.scope, &folder, places)
     }
 
@@ -219,8 +220,7 @@ impl Call {
     }
 
     fn finish_as(&self, name: &'static str, result: Result<Verdict>, label: &'static str) {
-        let outcome =
-            Outcome { result: result.map_err(|error| format!("{error:#}")), label, at: self.started.elapsed() };
+        let outcome = Outcome { result: result.map_err(Message::from), label, at: self.started.elapsed() };
         self.outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(name, outcome);
     }
 
@@ -228,15 +228,18 @@ impl Call {
     fn answer(&self, ending: Result<()>) -> ! {
         let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
         let (exchange, client) = (self.exchange.get(), self.client());
-        let (input, ending) =
-            (exchange.map(|it| &it.inputs[0]), ending.err().map(|error| format!("{error:#}")).unwrap_or_default());
+        let (input, ending) = (exchange.map(|it| &it.inputs[0]), ending.err().map_or("".into(), Message::from));
         let is_rehearsal = input.is_some_and(|input| input.session.is_rehearsal);
         let (mut verdict, mut failures, mut runs) = (Verdict::pass(), Failures::default(), Vec::new());
         for template in self.concerned() {
             let unfinished = || Outcome { result: Err(ending.clone()), label: "error", at: self.started.elapsed() };
             let Outcome { result, label, at } = outcomes.swap_remove(&*template.name).unwrap_or_else(unfinished);
             // What a user's own script printed may quote the prompt.
-            let failure = result.as_ref().err().filter(|_| !template.is_own()).map(|it| it.chars().take(300).collect());
+            let failure = result
+                .as_ref()
+                .err()
+                .filter(|_| !template.is_own())
+                .map(|it| it.to_string().chars().take(300).collect());
             let run = Run { failure, client, ..Run::new(&template.name, self.entry.scope, self.event(), label, at) };
             let kinds = result.as_ref().map_or(&[][..], |verdict| &verdict.kinds);
             runs.push(match input {
@@ -255,9 +258,9 @@ impl Call {
         }
         if is_rehearsal && let Some(cause) = failures.hooks_by_cause.keys().next() {
             // The answer alone does not tell `hookctl test` that the hook failed.
-            ui::aside(&cause.replace('\n', " "));
+            ui::aside(&cause.to_string().replace('\n', " "));
         }
-        let verdict = verdict.merge(failures.verdict(self.entry.scope == Scope::Managed));
+        let verdict = verdict.merge(failures.verdict(|| entry::way_out(client, self.entry.scope == Scope::Managed)));
         let answer = exchange::render(verdict, self.event(), client, &self.entry, exchange);
         // Windows PowerShell may pass a program's output through the machine's code page.
         let answer = if System::HERE == System::Windows { json::in_ascii(&answer) } else { answer };
@@ -271,7 +274,7 @@ impl Call {
 
 struct Outcome {
     /// A verdict, or why there is none.
-    result: Result<Verdict, String>,
+    result: Result<Verdict, Message>,
     /// For the record.
     label: &'static str,
     at: Duration,

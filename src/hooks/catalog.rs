@@ -8,6 +8,7 @@ use super::hook::{BuiltIn, Setup};
 use super::privacy::{self, Guard, Kind};
 use super::{context, own, tools};
 use crate::client::{Entry, Places, entry};
+use crate::messages::Message;
 use crate::model::{Input, Manifest, Scope, Verdict};
 use crate::sys::suggest;
 
@@ -73,6 +74,18 @@ impl Template {
         Setup::read(&self.name, &self.manifest, scope, folder, places)
     }
 
+    /// In the user's language, for a built-in.
+    pub fn description(&self) -> String {
+        Message::Translated { id: format!("hook-{}", self.name), english: self.manifest.description.clone() }.for_user()
+    }
+
+    /// The same for the help of an option that `init` asks for.
+    pub fn help(&self, key: &str) -> String {
+        let spec = &self.manifest.options[key];
+        let help = Message::Translated { id: format!("hook-{}.{key}", self.name), english: spec.help.clone() };
+        spec.with_choices(help.for_user())
+    }
+
     pub fn is_own(&self) -> bool {
         matches!(self.code, Code::Own { .. })
     }
@@ -91,7 +104,7 @@ impl Template {
         if let Code::BuiltIn(hook) = &self.code { (hook.propose)(project) } else { Vec::new() }
     }
 
-    pub fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    pub fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         match &self.code {
             Code::Privacy(kind) => Guard::load(kind, setup.clone())?.check(),
             Code::BuiltIn(hook) => (hook.check)(setup),

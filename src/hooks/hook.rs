@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 
 use crate::client::Places;
+use crate::messages::{Message, message};
 use crate::model::{Input, Manifest, Options, Scope, Verdict};
 use crate::sys::{paths, program};
 
@@ -19,12 +20,17 @@ pub trait Hook: DeserializeOwned {
     fn run(&self, setup: &Setup, input: &Input) -> Result<Verdict>;
 
     /// What `add` and `doctor` check beyond the options' types, without side effects. It returns notes for the user.
-    fn check(&self, setup: &Setup) -> Result<Vec<String>>;
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>>;
 
     /// Options that suit the project in this folder, each as `KEY=VALUE`, for a user who has given none. It runs nothing.
     fn propose(_project: &Path) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// What the user is told of hooks that have failed.
+pub fn failure(hooks: &[&str], cause: impl Into<Message>) -> Message {
+    message!("hooks-failed", count = hooks.len(), hooks = Message::all_of(hooks.iter().copied()), cause = cause.into())
 }
 
 /// What `check` says of an option that the hook runs with, but that cannot do what it was set for.
@@ -41,7 +47,7 @@ impl fmt::Display for Ineffective {
 pub struct BuiltIn {
     pub name: &'static str,
     pub run: fn(&Setup, &Input) -> Result<Verdict>,
-    pub check: fn(&Setup) -> Result<Vec<String>>,
+    pub check: fn(&Setup) -> Result<Vec<Message>>,
     pub propose: fn(&Path) -> Vec<String>,
 }
 

@@ -10,4 +10,4 @@ mod site;
 mod tools;
 
 pub use catalog::{Code, Template};
-pub use hook::{BuiltIn, Hook, Ineffective, Setup};
+pub use hook::{BuiltIn, Hook, Ineffective, Setup, failure};

@@ -88,7 +88,11 @@ impl OptionSpec {
     }
 
     pub fn help_text(&self) -> String {
-        if self.choices.is_empty() { self.help.clone() } else { format!("{} ({})", self.help, self.choices.join(", ")) }
+        self.with_choices(self.help.clone())
+    }
+
+    pub fn with_choices(&self, help: String) -> String {
+        if self.choices.is_empty() { help } else { format!("{help} ({})", self.choices.join(", ")) }
     }
 }
 

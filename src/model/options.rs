@@ -8,6 +8,7 @@ use serde::de::value::MapDeserializer;
 use serde_json::{Map, Value};
 
 use super::manifest::{EntrySpec, Kind, Manifest, OptionSpec};
+use crate::messages::message;
 use crate::sys::files::{self, from_toml};
 use crate::sys::json::is_blank;
 use crate::sys::suggest;
@@ -25,8 +26,10 @@ impl Options {
     pub fn parse(manifest: &Manifest, bytes: Option<&[u8]>, path: &Path) -> Result<Options> {
         let text = bytes.map(|bytes| files::decode(bytes, path)).transpose()?;
         let check = || Options::check(manifest, text.as_deref().map(from_toml).transpose()?.unwrap_or_default());
-        let place = if bytes.is_some() { "bad options in" } else { "there are no options in" };
-        check().with_context(|| format!("{place} {}", path.display()))
+        check().map_err(|cause| match bytes {
+            Some(_) => message!("options-bad", path, cause).into(),
+            None => message!("options-missing", path, cause).into(),
+        })
     }
 
     fn check(manifest: &Manifest, given: Map<String, Value>) -> Result<Options> {

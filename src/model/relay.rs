@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::scope::Scope;
+use crate::messages::Message;
 
 /// How much of what the client sends passes through the mod.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -71,11 +72,10 @@ pub enum Sender {
 }
 
 /// Anything else that is about to join the conversation.
-#[derive(Default)]
 pub struct Passage {
     pub texts: Vec<String>,
-    /// What it is, for a notice: "the error of Bash".
-    pub subject: String,
+    /// What it is, for a notice: "the result of a tool".
+    pub subject: Message,
     /// The files that it shows, in whole or in part.
     pub files: Vec<PathBuf>,
     /// Words of it that the model needs and the provider has anyway, such as the account's address.

@@ -1,10 +1,12 @@
 //! What a hook answers, and how the answers of several become one.
 
+use crate::messages::Message;
+
 #[derive(Default, Debug)]
 pub struct Verdict {
     pub decision: Decision,
     /// Shown to the user, not sent to the model.
-    pub notice: Option<String>,
+    pub notice: Option<Message>,
     /// Text for the model.
     pub context: Option<String>,
     pub rewrite: Option<Rewrite>,
@@ -14,7 +16,7 @@ pub struct Verdict {
     /// The answer of a user's own template, passed on as it is.
     pub verbatim: Option<String>,
     /// For the record: what was found, without its text.
-    pub kinds: Vec<&'static str>,
+    pub kinds: Vec<String>,
     /// An allow tag let it through.
     pub is_excepted: bool,
 }
@@ -24,9 +26,9 @@ pub enum Decision {
     #[default]
     Pass,
     /// Has the user confirm the tool call.
-    Ask(String),
+    Ask(Message),
     /// Stops the prompt or the tool call, or withholds its result.
-    Block(String),
+    Block(Message),
 }
 
 #[derive(Debug)]
@@ -44,21 +46,22 @@ impl Verdict {
         Verdict::default()
     }
 
-    pub fn ask(reason: impl Into<String>) -> Verdict {
+    pub fn ask(reason: impl Into<Message>) -> Verdict {
         Verdict { decision: Decision::Ask(reason.into()), ..Verdict::pass() }
     }
 
-    pub fn block(reason: impl Into<String>) -> Verdict {
+    pub fn block(reason: impl Into<Message>) -> Verdict {
         Verdict { decision: Decision::Block(reason.into()), ..Verdict::pass() }
     }
 
-    pub fn notice(notice: impl Into<String>) -> Verdict {
+    pub fn notice(notice: impl Into<Message>) -> Verdict {
         Verdict { notice: Some(notice.into()), ..Verdict::pass() }
     }
 
     /// A block beats a question, and a question beats a pass. Of equals, both reasons are given.
     pub fn merge(self, other: Verdict) -> Verdict {
-        let both = |one: String, other: String| format!("{one}\n{other}");
+        let both = |one, other| Message::lines([one, other]);
+        let both_texts = |one: String, other: String| format!("{one}\n{other}");
         let decision = match (self.decision, other.decision) {
             (Decision::Block(one), Decision::Block(other)) => Decision::Block(both(one, other)),
             (Decision::Ask(one), Decision::Ask(other)) => Decision::Ask(both(one, other)),
@@ -68,10 +71,10 @@ impl Verdict {
         Verdict {
             decision,
             notice: self.notice.into_iter().chain(other.notice).reduce(both),
-            context: self.context.into_iter().chain(other.context).reduce(both),
+            context: self.context.into_iter().chain(other.context).reduce(both_texts),
             rewrite: self.rewrite.or(other.rewrite),
             rings_bell: self.rings_bell || other.rings_bell,
-            sends_back: self.sends_back.into_iter().chain(other.sends_back).reduce(both),
+            sends_back: self.sends_back.into_iter().chain(other.sends_back).reduce(both_texts),
             verbatim: self.verbatim.or(other.verbatim),
             kinds: [self.kinds, other.kinds].concat(),
             is_excepted: self.is_excepted || other.is_excepted,

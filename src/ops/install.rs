@@ -17,13 +17,13 @@ use crate::doctor::{self, Exam, Severity};
 use crate::engine::layout::{self, Wanted};
 use crate::engine::run::{TRIAL_ANSWER, TRIAL_EVENT};
 use crate::hooks::{Code, Setup, Template, privacy};
+use crate::messages::message;
 use crate::model::manifest::FILE_NAME;
 use crate::model::{Client, Scope};
 use crate::store::{Document, Plan, edit};
 use crate::sys::program::Program;
 use crate::sys::{files, paths, process};
-
-const ABOUT_MOD: &str = "Masks text inside Claude Code, where hooks cannot; open conversations get it on restart";
+use crate::ui::table;
 
 /// Adds to `plan`. Also returns where each request goes.
 pub fn plan(mut plan: Plan, requests: &[Request], force: bool, places: &Places) -> Result<(Plan, Vec<Target>)> {
@@ -122,18 +122,13 @@ fn summary(requests: &[Request], targets: &[Target], mods: &[Scope], places: &Pl
     for (client, scope) in BTreeSet::from_iter(targets.iter().map(|target| (target.client, target.scope))) {
         let here =
             || requests.iter().zip(targets).filter(|(_, target)| (target.client, target.scope) == (client, scope));
-        lines.extend(
-            here().next().map(|(_, target)| format!("This installs or updates, in {}", target.describe(places))),
-        );
-        lines.extend(
-            here().map(|(Request { template, .. }, _)| {
-                format!("  {:15} {}", template.name, template.manifest.description)
-            }),
-        );
-        lines.extend(
-            (mods.contains(&scope) && client == Client::Claude)
-                .then(|| format!("  {:15} {ABOUT_MOD}", "hookctl's mod")),
-        );
+        let heading = |(_, target): (_, &Target)| message!("this-installs", scope = target.describe(places)).for_user();
+        lines.extend(here().next().map(heading));
+        let mut rows = Vec::from_iter(here().map(|(it, _)| (it.template.name.clone(), it.template.description())));
+        if mods.contains(&scope) && client == Client::Claude {
+            rows.push((message!("mod-name").for_user(), message!("mod-description").for_user()));
+        }
+        lines.extend(table::labelled(&rows).iter().map(|row| format!("  {row}")));
     }
     lines
 }

@@ -12,6 +12,7 @@ use super::target::Target;
 use crate::client::Places;
 use crate::detect::{self, Detector};
 use crate::hooks::{Setup, Template, privacy};
+use crate::messages::message;
 use crate::model::{Options, Scope};
 use crate::shell;
 use crate::store::Plan;
@@ -28,8 +29,7 @@ pub fn plan_options(request: &Request, target: &Target, places: &Places, plan: &
     if set.is_empty() && request.is_typed && scope.is_of_project() && plan.file(&path)?.after.is_none() {
         let proposed = request.template.propose(&setup.project());
         set = proposed.iter().map(|text| Assignment::parse(text)).collect::<Result<_>>()?;
-        let note = format!("The commands of {name} are proposed from this project's files; --set changes them.");
-        plan.notes.extend((!set.is_empty()).then_some(note));
+        plan.notes.extend((!set.is_empty()).then(|| message!("note-proposed", hook = name).for_user()));
     }
     for assignment in &mut set {
         let names_path = manifest.options.get(&assignment.key).is_some_and(|spec| spec.path);
@@ -78,7 +78,7 @@ fn check(template: &Template, setup: &Setup, files: &IndexMap<String, Carried>) 
     }
     let without_scratch =
         |note: String| scratch.iter().fold(note, |note, it| note.replace(&format!("{}/", it.path().display()), ""));
-    Ok(template.check(&setup)?.into_iter().map(without_scratch).collect())
+    Ok(template.check(&setup)?.iter().map(|note| without_scratch(note.for_user())).collect())
 }
 
 /// How an option names `file`, which lies beside the option file.

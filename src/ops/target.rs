@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::client::names::LOCAL_FILES;
 use crate::client::{Origin, Places, Source, Sources, guests, managed, schema, switch, thrown};
+use crate::messages::{Message, message};
 use crate::model::{Client, Scope};
 use crate::store::plan::{Plan, rejection};
 use crate::sys::git::Repository;
@@ -47,27 +48,21 @@ impl Target {
     }
 
     /// The client reads project settings only from the folder it starts in, so the choice is always told.
-    pub fn describe(&self, places: &Places) -> String {
+    pub fn describe(&self, places: &Places) -> Message {
         let project = self.folder.parent().unwrap_or(&self.folder);
         let root = Repository::around(project).map(|repository| repository.root).filter(|root| root != project);
-        let title = self.client.title();
+        let (client, scope) = (self.client.title(), self.scope.name());
         match (self.scope, root) {
-            (Scope::User, _) if self.client != Client::Claude => format!("user scope: {title}, in every project"),
-            (scope, _) if self.client != Client::Claude => format!("{scope} scope: {title}, in {}", project.display()),
-            (Scope::User, _) => "user scope: every project".to_owned(),
+            (Scope::User, _) if self.client != Client::Claude => message!("scope-user-of-guest", client),
+            _ if self.client != Client::Claude => message!("scope-of-guest", scope, client, project),
+            (Scope::User, _) => message!("scope-user"),
             (Scope::Managed, _) if places.managed != managed::folder() => {
-                format!("managed scope, for a package: {}", places.managed.display())
+                message!("scope-package", folder = &*places.managed)
             }
-            (Scope::Managed, _) => "managed scope: every user of the machine, in every project".to_owned(),
-            (Scope::Project, Some(root)) => format!(
-                "project scope: only when Claude Code starts in {}; for the whole repository, use -C {}",
-                project.display(),
-                root.display()
-            ),
-            (scope, _) if project == places.project => {
-                format!("{scope} scope: when Claude Code starts in {}", project.display())
-            }
-            (scope, _) => format!("{scope} scope: the repository at {}", project.display()),
+            (Scope::Managed, _) => message!("scope-managed"),
+            (Scope::Project, Some(root)) => message!("scope-subfolder", project, root = &*root),
+            _ if project == places.project => message!("scope-folder", scope, project),
+            _ => message!("scope-repository", scope, project),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Why a line cannot be followed.
 
+use crate::messages::{Message, message};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     Syntax {
@@ -10,12 +12,18 @@ pub enum Error {
     TooComplex,
 }
 
+impl From<Error> for Message {
+    fn from(error: Error) -> Message {
+        match error {
+            Error::Syntax { message: problem, line } => message!("shell-syntax", problem, line),
+            Error::TooComplex => message!("shell-too-complex"),
+        }
+    }
+}
+
 impl std::fmt::Display for Error {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Syntax { message, line } => write!(formatter, "{message} on line {line}"),
-            Self::TooComplex => formatter.write_str("too long or too deeply nested to follow"),
-        }
+        Message::from(self.clone()).fmt(formatter)
     }
 }
 

@@ -76,7 +76,7 @@ pub struct Program {
     pub running: PathBuf,
     pub link: PathBuf,
     /// A name of the running program that outlives `cargo clean` and follows upgrades. Without one, it is copied.
-    lasting: Option<PathBuf>,
+    pub lasting: Option<PathBuf>,
 }
 
 impl Program {
@@ -111,14 +111,6 @@ impl Program {
         is_refused
             && link().is_ok_and(|usual| usual == self.link)
             && on_path().iter().any(|program| same_file(program, &self.running))
-    }
-
-    pub fn describe_link(&self) -> String {
-        let link = self.link.display();
-        match &self.lasting {
-            Some(lasting) => format!("Entries will find hookctl through {link}, a link to {}.", lasting.display()),
-            None => format!("Entries will run a copy of hookctl, {link}."),
-        }
     }
 
     pub fn make_link(&self) -> io::Result<()> {

@@ -3,6 +3,7 @@
 pub mod ask;
 pub mod diff;
 pub mod masking;
+mod menu;
 mod print;
 mod progress;
 pub mod table;

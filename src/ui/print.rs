@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
+use crate::messages::Message;
 use crate::sys::program;
 
 pub const BOLD: Style = Style::new().bold();
@@ -22,6 +23,11 @@ pub fn print(styled: &str) {
 
 pub fn say(line: &str) {
     print(&format!("{}\n", for_user(line)));
+}
+
+/// [`say`] in the user's language.
+pub fn tell(message: &Message) {
+    say(&message.for_user());
 }
 
 pub fn warn(line: &str) {
@@ -74,10 +80,8 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// "a, b and c".
-pub fn enumerate(items: impl IntoIterator<Item = impl Into<String>>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+pub fn enumerate(items: impl IntoIterator<Item = impl Into<Message>>) -> String {
+    Message::all_of(items).to_string()
 }
 
 /// "12 bytes", "3.4 MB".

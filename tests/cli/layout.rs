@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-const LAYERS: [&str; 12] =
-    ["sys", "shell", "detect", "model", "store", "ui", "client", "hooks", "engine", "doctor", "ops", "cli"];
+const LAYERS: [&str; 13] =
+    ["sys", "messages", "shell", "detect", "model", "store", "ui", "client", "hooks", "engine", "doctor", "ops", "cli"];
 
 fn sources(layer: &str) -> impl Iterator<Item = (PathBuf, String)> {
     let walk = ignore::Walk::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));

@@ -3,35 +3,40 @@
 use serde_json::{Value, json};
 
 use super::{event, tool_response};
+use crate::messages::Message;
 use crate::model::{Decision, Event, Rewrite, ToolCall, Verdict};
 
 pub const WITHHELD: &str = "[withheld by hookctl, which could not check this result; tell the user]";
 
 /// What to print on standard output, with exit code 0. `event` is missing where the input could not be read.
 pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
-    let Verdict { decision, mut notice, context, mut rewrite, rings_bell, sends_back, verbatim, .. } = verdict;
+    let Verdict { decision, notice, context, mut rewrite, rings_bell, sends_back, verbatim, .. } = verdict;
     if let Some(verbatim) = verbatim.filter(|_| decision == Decision::Pass) {
         return verbatim;
     }
     let (mut answer, mut specific) = (Value::Null, json!({"hookEventName": name}));
-    let mut tell = |reason: String| notice = Some(notice.take().map_or(reason.clone(), |it| format!("{reason}\n{it}")));
+    let mut notices = Vec::new();
     match (decision, event) {
         (Decision::Pass, _) => {}
-        (Decision::Ask(reason), _) => permit(&mut specific, "ask", reason),
+        (Decision::Ask(reason), _) => permit(&mut specific, "ask", reason.for_user()),
         (Decision::Block(reason), Some(Event::AfterTool(_, result))) => {
             let withheld = result.texts.iter().map(|it| if it.text.is_empty() { "" } else { WITHHELD }.to_owned());
             rewrite = Some(Rewrite::Result(withheld.collect()));
-            tell(reason);
+            notices.push(reason);
         }
         (Decision::Block(reason), _) => match name {
             event::PRE_TOOL_USE | event::PRE_SKILL_SHELL => {
-                permit(&mut specific, "deny", reason);
+                permit(&mut specific, "deny", reason_on(name, &reason, &mut notices));
                 rewrite = None;
             }
             // A block would send the result at once; stopping the turn holds it back.
-            event::POST_TOOL_USE | event::TOOL_BATCH => answer = json!({"continue": false, "stopReason": reason}),
-            _ if event::can_be_stopped(name) => answer = json!({"decision": "block", "reason": reason}),
-            _ => tell(reason),
+            event::POST_TOOL_USE | event::TOOL_BATCH => {
+                answer = json!({"continue": false, "stopReason": reason_on(name, &reason, &mut notices)})
+            }
+            _ if event::can_be_stopped(name) => {
+                answer = json!({"decision": "block", "reason": reason_on(name, &reason, &mut notices)})
+            }
+            _ => notices.push(reason),
         },
     }
     match (rewrite, event) {
@@ -60,13 +65,27 @@ pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
     let has_specifics = specific.as_object().is_some_and(|members| members.len() > 1);
     let others = [
         ("hookSpecificOutput", has_specifics.then_some(specific)),
-        ("systemMessage", notice.map(Value::from)),
+        ("systemMessage", shown(notices.into_iter().chain(notice)).map(Value::from)),
         ("terminalSequence", rings_bell.then(|| "\u{7}".into())),
     ];
     for (key, value) in others.into_iter().filter_map(|(key, value)| Some((key, value?))) {
         answer[key] = value;
     }
     if answer.is_null() { String::new() } else { answer.to_string() }
+}
+
+/// The reason for a block on this event. Where the model may read it, it is English, and the user gets a notice too.
+pub fn reason_on(event: &str, reason: &Message, notices: &mut Vec<Message>) -> String {
+    if event::is_prompt(event) || event == event::PRE_COMPACT {
+        return reason.for_user();
+    }
+    notices.extend(reason.translation());
+    reason.to_string()
+}
+
+/// The one text that the user is shown, if there is any notice.
+pub fn shown(notices: impl Iterator<Item = Message>) -> Option<String> {
+    notices.map(|notice| notice.for_user()).reduce(|all, notice| format!("{all}\n{notice}"))
 }
 
 fn permit(specific: &mut Value, decision: &str, reason: String) {

@@ -16,6 +16,7 @@ use super::entry_line::{self, Call, Parts};
 use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
 use super::{answer, event, hook_shell, managed};
+use crate::messages::{Message, message};
 use crate::model::manifest::EntrySpec;
 use crate::model::{Client, Scope, Verdict};
 use crate::shell;
@@ -41,20 +42,13 @@ pub struct Entry {
 }
 
 /// The end of every message that may lock a user out.
-pub fn way_out_of(is_managed: bool) -> String {
-    if is_managed { managed_way_out() } else { way_out() }
-}
-
-/// The same for a hook that is not managed.
-pub fn way_out() -> String {
-    format!("To turn hooks off, run `{}` or start with {START_WITHOUT_HOOKS}", program::command("disable-all"))
-}
-
-fn managed_way_out() -> String {
-    format!(
-        "This hook is managed, so neither hookctl disable-all nor {START_WITHOUT_HOOKS} lifts it. \
-         Ask an administrator of this machine, who can run hookctl remove --all --scope managed"
-    )
+pub fn way_out(client: Client, is_managed: bool) -> Message {
+    let (disable, start) = (|| program::command("disable-all"), START_WITHOUT_HOOKS);
+    match client {
+        _ if is_managed => message!("way-out-of-managed", start),
+        Client::Claude => message!("way-out", disable = disable(), start),
+        _ => message!("way-out-of-guest", disable = disable()),
+    }
 }
 
 /// The fields in which a handler is not what it should be. A longer timeout, a status message and their like are the
@@ -230,7 +224,7 @@ impl Entry {
     }
 
     /// What answers where hookctl does not. Without it no prompt or tool call gets by, so the events that follow
-    /// those need no whole message.
+    /// those need no whole message. It is plain English text, since settings files are shared.
     fn fallback(&self, event: &str, guards: bool, is_closed: bool) -> String {
         let (subject, mend) = match (&self.template, guards) {
             (Some(_), _) => (self.names[0].as_str(), "Mend the template (see hookctl doctor), or install hookctl"),
@@ -246,7 +240,7 @@ impl Entry {
             }
             _ if !event::can_be_stopped(event) => return String::new(),
             _ if self.scope == Scope::Managed => {
-                Verdict::block(format!("{subject} could not run. {}", managed_way_out()))
+                Verdict::block(format!("{subject} could not run. {}", way_out(self.client, true)))
             }
             _ => Verdict::block(format!("{message}, run hookctl disable-all, or use {START_WITHOUT_HOOKS}")),
         };

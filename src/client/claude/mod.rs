@@ -11,6 +11,7 @@ pub mod handler;
 pub mod hook_shell;
 pub mod installed;
 pub mod keys;
+pub mod language;
 pub mod managed;
 pub mod matcher;
 pub mod mod_files;

@@ -11,6 +11,7 @@ use super::answer::WITHHELD;
 use super::names::REHEARSAL_SESSION;
 use super::places::Places;
 use super::tool_response::with_zeros_back;
+use crate::messages::message;
 use crate::model::relay::{Coverage, Passage, Promise, Relayed, Sender};
 use crate::model::{Decision, Rewrite, Scope, Session, Verdict};
 use crate::shell::is_listed;
@@ -101,14 +102,15 @@ impl Request {
         let mut files = self.paths;
         files.extend(self.texts.iter().filter(|_| is_attachment).flat_map(|text| files_named(text)));
         let subject = match (self.name.as_str(), self.door.as_str(), files.as_slice()) {
-            (_, "tool-result", _) => format!("the result of {}", self.origin["tool"].as_str().unwrap_or("a tool")),
-            (_, "command" | "note", _) => "a command or its output".to_owned(),
-            ("edited_text_file", _, [file]) => format!("the changes to {}", file.display()),
-            ("session_context", ..) => "git's status and recent commits".to_owned(),
-            (_, _, [file]) => file.display().to_string(),
-            (_, _, [_, ..]) => "the instruction files".to_owned(),
-            ("", ..) => "a message".to_owned(),
-            (name, ..) => format!("what the client adds ({})", name.replace('_', " ")),
+            (_, "tool-result", _) if let Some(tool) = self.origin["tool"].as_str() => message!("place-result", tool),
+            (_, "tool-result", _) => message!("place-some-result"),
+            (_, "command" | "note", _) => message!("place-command-or-output"),
+            ("edited_text_file", _, [file]) => message!("place-changes", path = file.as_path()),
+            ("session_context", ..) => message!("place-git-status"),
+            (_, _, [file]) => file.as_path().into(),
+            (_, _, [_, ..]) => message!("place-instructions"),
+            ("", ..) => message!("place-message"),
+            (name, ..) => message!("place-added", name = name.replace('_', " ")),
         };
         let mut public = vec![self.cwd.to_string_lossy().into_owned()];
         if self.name == "session_context" {
@@ -207,13 +209,12 @@ pub fn promise(session: &str) -> Promise {
 }
 
 pub fn render(verdict: Verdict, relayed: &Relayed, covers: String) -> String {
-    let mut answer = json!({"covers": covers, "notice": verdict.notice, "context": verdict.context});
+    let notice = verdict.notice.map(|notice| notice.for_user());
+    let mut answer = json!({"covers": covers, "notice": notice, "context": verdict.context});
     match (verdict.decision, relayed) {
         (Decision::Block(_), Relayed::Passage(passage)) => answer["texts"] = json!(vec![WITHHELD; passage.texts.len()]),
         // The client shows it as one line.
-        (Decision::Block(reason), _) => {
-            answer["block"] = Vec::from_iter(reason.lines().map(as_sentence)).join(" ").into()
-        }
+        (Decision::Block(reason), _) => answer["block"] = reason.for_user_on_one_line().into(),
         _ => {}
     }
     match verdict.rewrite {
@@ -239,12 +240,4 @@ pub fn act_on(answer: &str, payload: &mut Value, coverage: Coverage) -> ((String
     }
     let promise = format!("{} {}", coverage.name(), answer["covers"].as_str().unwrap_or_default());
     ((PROMISE_VARIABLE.to_owned(), promise), answer["notice"].as_str().map(str::to_owned))
-}
-
-/// A line that ends in a command gets an end that can be told from it.
-fn as_sentence(line: &str) -> String {
-    match line.split_once(": ").filter(|_| !line.ends_with('.')) {
-        Some((lead, command)) if lead.starts_with("If ") => format!("{lead}: `{command}`."),
-        _ => line.to_owned(),
-    }
 }

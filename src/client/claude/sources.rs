@@ -206,7 +206,7 @@ fn number_twins(hooks: &mut [Hook]) {
     }
 }
 
-fn settings(plan: &Plan, places: &Places) -> Vec<Source> {
+pub(super) fn settings(plan: &Plan, places: &Places) -> Vec<Source> {
     settings_files(places).filter_map(|(origin, path)| Source::read(origin, path, plan)).collect()
 }
 

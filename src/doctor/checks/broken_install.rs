@@ -1,11 +1,12 @@
 use std::path::Path;
 
-use crate::client::entry::way_out_of;
+use crate::client::entry::way_out;
 use crate::client::{Entry, Hook, Places, State, event, hook_shell, managed};
 use crate::doctor::check::Check;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Failure, Finding, Fix, Place};
 use crate::hooks::{Ineffective, Template};
+use crate::model::Client;
 use crate::model::Scope;
 use crate::sys::paths::mode_of;
 use crate::sys::program;
@@ -81,11 +82,14 @@ fn problem<'a>(exam: &Exam, hook: &Hook<'a>, name: &str, entry: &Entry) -> Optio
         })
     };
     Some(match () {
-        () if blocking(event::PROMPT_SUBMIT) => {
-            finding.so(format!("{name} blocks every prompt. {}", way_out_of(scope == Scope::Managed))).urgent()
-        }
+        () if blocking(event::PROMPT_SUBMIT) => finding
+            .so(format!("{name} blocks every prompt. {}", way_out(Client::Claude, scope == Scope::Managed)))
+            .urgent(),
         () if blocking(event::PRE_TOOL_USE) => finding
-            .so(format!("{name} denies every tool call that it matches. {}", way_out_of(scope == Scope::Managed)))
+            .so(format!(
+                "{name} denies every tool call that it matches. {}",
+                way_out(Client::Claude, scope == Scope::Managed)
+            ))
             .urgent(),
         () => finding.so(format!("{name} does nothing")),
     })

@@ -10,6 +10,7 @@ use super::user_command;
 use crate::client::{CONTEXT_CAP, hook_shell};
 use crate::detect;
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::{Message, message};
 use crate::model::{Input, Scope, Verdict};
 use crate::sys::files;
 
@@ -38,7 +39,7 @@ impl Hook for Instructions {
         })
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         let text = self.written(setup).without_problems()?.join("\n");
         ensure!(!text.is_empty() || self.command.is_some(), "`text` is blank; write the instructions in it");
         let mut notes = Vec::new();
@@ -49,14 +50,14 @@ impl Hook for Instructions {
             }
             user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
             if setup.scope == Scope::User {
-                notes.push("The command runs in the folder of every project that you open; --scope local keeps it to this one.".to_owned());
+                notes.push(message!("note-every-project"));
             }
         }
         if text.encode_utf16().count() > CONTEXT_CAP {
-            notes.push(format!("The instructions will be cut: the client takes {CONTEXT_CAP} characters from a hook."));
+            notes.push(message!("note-instructions-cut", limit = CONTEXT_CAP));
         }
         if reply::detectors(&setup.places).is_ok_and(|detectors| detect::masked(&detectors, &text) != text) {
-            notes.push("The instructions hold a secret, or a value that a guard stops; it will be masked.".to_owned());
+            notes.push(message!("note-instructions-masked"));
         }
         Ok(notes)
     }
@@ -67,7 +68,7 @@ impl Instructions {
         let timeout = user_command::timeout(self.timeout, user_command::LONGEST_ON_A_PROMPT)?;
         let printed = user_command::output(
             hook_shell::usual().command_in_utf8(line).current_dir(setup.project()),
-            "the command",
+            message!("the-command"),
             timeout,
         )?;
         ensure!(printed.len() as u64 <= files::SIZE_LIMIT, "the command printed more than 16 MB; have it print less");

@@ -13,6 +13,7 @@ use super::{fit, reply};
 use crate::client::Places;
 use crate::detect::{self, Detector};
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::{Message, message};
 use crate::model::{Input, Verdict};
 use crate::sys::files::{self, MEGABYTE};
 use crate::sys::folders;
@@ -66,13 +67,12 @@ impl Hook for PromptLog {
         Ok(Verdict::pass())
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         let file = self.limit().and(self.file(setup))?;
         is_log(&file).with_context(|| format!("cannot write to {}", file.display()))?;
-        let mut notes = vec![format!("Prompts are logged to {}.", file.display())];
+        let mut notes = vec![message!("note-log", path = &*file)];
         if self.file.is_some() && Repository::around(&file).is_some() {
-            notes
-                .push("The log is inside a git repository; make sure that git ignores it, and its .1 file.".to_owned());
+            notes.push(message!("note-log-in-git"));
         }
         Ok(notes)
     }

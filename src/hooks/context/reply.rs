@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::fit;
 use crate::client::{CONTEXT_CAP, Places, Sources};
 use crate::detect::{self, Detector};
 use crate::hooks::hook::Setup;
 use crate::hooks::privacy;
+use crate::messages::{Message, message};
 use crate::model::{Input, Verdict};
 use crate::ui;
 
@@ -17,7 +18,7 @@ pub struct Reply {
     /// For the model. Parts share the room, so that a long one does not crowd out the others.
     pub parts: Vec<String>,
     /// For the user.
-    pub reminder: Option<String>,
+    pub reminder: Option<Message>,
     /// For the user too. What did work is still sent.
     pub problems: Vec<anyhow::Error>,
 }
@@ -32,7 +33,7 @@ impl Reply {
 
     /// The parts, for a check that lets no problem by.
     pub fn without_problems(self) -> Result<Vec<String>> {
-        describe(&self.problems).map_or(Ok(self.parts), |trouble| Err(anyhow!(trouble)))
+        describe(&self.problems).map_or(Ok(self.parts), |trouble| Err(trouble.into()))
     }
 }
 
@@ -44,13 +45,13 @@ pub fn answer(hook: &str, setup: &Setup, input: &Input, gather: impl FnOnce() ->
     let Reply { parts, reminder, problems } = gather()?;
     let trouble = describe(&problems);
     if parts.is_empty() {
-        return trouble.map_or(Ok(Verdict::pass()), |trouble| Err(anyhow!(trouble)));
+        return trouble.map_or(Ok(Verdict::pass()), |trouble| Err(trouble.into()));
     }
     let detectors = detectors(&setup.places)?;
     let label = format!("[{hook}] ");
     let text = fit::fit(&parts, CONTEXT_CAP - label.len(), |part| detect::masked(&detectors, part));
-    let notices: Vec<String> = reminder.into_iter().chain(trouble).collect();
-    let notice = (!notices.is_empty()).then(|| format!("{hook}: {}", notices.join("\n")));
+    let notices: Vec<Message> = reminder.into_iter().chain(trouble).collect();
+    let notice = (!notices.is_empty()).then(|| message!("about", subject = hook, text = Message::Lines(notices)));
     Ok(Verdict { context: Some(label + &text), notice, ..Verdict::pass() })
 }
 
@@ -67,11 +68,12 @@ pub fn one_line(name: &str) -> Cow<'_, str> {
 }
 
 /// A problem may quote what a command printed.
-fn describe(problems: &[anyhow::Error]) -> Option<String> {
+fn describe(problems: &[anyhow::Error]) -> Option<Message> {
     const SHOWN: usize = 3;
-    let mut causes: Vec<String> = problems.iter().take(SHOWN).map(|problem| format!("{problem:#}")).collect();
+    let mut causes: Vec<Message> = problems.iter().take(SHOWN).map(Message::from).collect();
     if problems.len() > SHOWN {
-        causes.push(format!("and {} more", problems.len() - SHOWN));
+        causes.push(message!("more-problems", count = problems.len() - SHOWN));
     }
-    (!causes.is_empty()).then(|| ui::printable(&ui::masked(&causes.join("\n"))).into_owned())
+    (!causes.is_empty())
+        .then(|| Message::Lines(causes).with_texts(&|text| ui::printable(&ui::masked(text)).into_owned()))
 }

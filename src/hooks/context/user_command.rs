@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::client::hook_shell;
+use crate::messages::{Message, message};
 use crate::shell::{self, Dialect};
 use crate::sys::{files, process};
 use crate::ui;
@@ -36,13 +37,16 @@ pub fn timeout(seconds: f64, longest: f64) -> Result<Duration> {
 }
 
 /// What `command` prints, if it succeeds in time. Errors call it `subject`.
-pub fn output(command: &mut Command, subject: &str, timeout: Duration) -> Result<Vec<u8>> {
-    let Some(output) = process::run(command, b"", timeout).with_context(|| format!("cannot call {subject}"))? else {
-        bail!("{subject} timed out after {} s; --set timeout=SECONDS allows more", timeout.as_secs_f32());
+pub fn output(command: &mut Command, subject: Message, timeout: Duration) -> Result<Vec<u8>> {
+    let ended = process::run(command, b"", timeout)
+        .map_err(|cause| message!("call-not-made", subject = subject.clone(), cause))?;
+    let Some(output) = ended else {
+        bail!(message!("call-too-slow", subject, seconds = timeout.as_secs_f32().to_string()));
     };
     if !output.status.success() {
         let complaint = ui::masked(&String::from_utf8_lossy(&output.stderr));
-        bail!("{subject} failed ({}) {:.200}", output.status, complaint.trim().lines().last().unwrap_or_default());
+        let complaint = format!("{:.200}", complaint.trim().lines().last().unwrap_or_default());
+        bail!(message!("call-failed", subject, status = output.status.to_string(), complaint));
     }
     Ok(output.stdout)
 }

@@ -8,13 +8,15 @@ use super::conversation::{Conversation, READ_INSTRUCTIONS, START_CHECKED, short}
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::leak::{self, Leak};
-use super::message::{self, block, names, stop};
 use super::tags::Tags;
+use super::wording::{self, block, names, stop};
 use super::{followed_files, inline_shell, shown_files};
+use crate::client::attachments::git_status::SETTING_TO_LEAVE_OUT;
 use crate::client::attachments::{Attachment, definitions, git_status, instructions, mentions, token_count};
 use crate::client::entry::way_out;
 use crate::client::version;
 use crate::hooks::site::Site;
+use crate::messages::{Message, message};
 use crate::model::relay::Coverage;
 use crate::model::{Prompt, PromptKind};
 use crate::sys::{files, paths};
@@ -64,17 +66,14 @@ impl<'a> Along<'a> {
             match inline_shell::outputs(&expansion.commands, &Site::new(&first.setup, session)) {
                 Ok(outputs) => expansion.attachments.extend(outputs),
                 Err(line) => {
-                    let reason = format!(
-                        "{} blocked this prompt. The command runs `{line}`, whose output would be sent unchecked.",
-                        names(&own)
-                    );
-                    let anyway = message::tags(&own).map(|it| format!("To run it anyway, put {it} after its name."));
-                    return Ok(Some(block(&own, [reason, message::mod_would_mask()].into_iter().chain(anyway))));
+                    let reason = message!("command-runs-shell", guards = names(&own), line);
+                    let anyway = wording::tags(&own).map(|tags| message!("run-anyway", tags));
+                    return Ok(Some(block(&own, [reason, wording::mod_would_mask()].into_iter().chain(anyway))));
                 }
             }
         }
-        let advice = "Take that out of the file, or the mention out of the command.";
-        Ok(self.leaks_of_own(&expansion.attachments).map(|it| block_for_files(&it, "The command would send", advice)))
+        let reason = |guards, leaks| message!("command-sends-files", guards, leaks);
+        Ok(self.leaks_of_own(&expansion.attachments).map(|leaks| block_for_files(&leaks, reason)))
     }
 
     fn about_mentions(&self) -> Result<Option<Ruling>> {
@@ -84,12 +83,12 @@ impl<'a> Along<'a> {
         }
         let attached = mentions::attached(&self.prompt.text, &self.conversation.session.cwd, self.guards.places())?;
         Ok(self.leaks_of_own(&attached).map(|leaks| {
-            let mut advice = "Name the file without the @, and the model reads a redacted copy.".to_owned();
-            if self.coverage == Coverage::None && leaks.iter().any(|leak| token_count::may_be_counted(&leak.path)) {
-                advice += " The client may have sent a file this large to the API already, to count its tokens; \
-                    no hook can stop that, so replace any key in it.";
-            }
-            block_for_files(&leaks, "It would attach", &advice)
+            let may_be_sent =
+                self.coverage == Coverage::None && leaks.iter().any(|leak| token_count::may_be_counted(&leak.path));
+            block_for_files(&leaks, |guards, leaks| match may_be_sent {
+                true => message!("large-mention-blocked", guards, leaks),
+                false => message!("mention-blocked", guards, leaks),
+            })
         }))
     }
 
@@ -126,12 +125,12 @@ impl<'a> Along<'a> {
                 let attachment = attachments.iter().find(|attachment| attachment.path == leak.path);
                 let _ = attachment.map(|it| notes_of(leak.guard).put(READ_INSTRUCTIONS, &stamp(it)));
             }
-            let mend = match leaks.iter().all(|leak| leak.path.is_absolute()) {
-                true => "Take that out of the file".to_owned(),
-                false => format!("Reword the commit, rename the branch or file, {}", git_status::HOW_TO_LEAVE_OUT),
-            };
-            let advice = format!("{mend}, then run /clear so that the client reads it again. {}", way_out());
-            return Ok(Some(block_for_files(&leaks, "The client would send instructions that hold", &advice)));
+            let way_out = way_out(self.conversation.session.client, false);
+            let are_files = leaks.iter().all(|leak| leak.path.is_absolute());
+            return Ok(Some(block_for_files(&leaks, |guards, leaks| match are_files {
+                true => message!("instructions-in-file", guards, leaks, way_out),
+                false => message!("instructions-in-git", guards, leaks, way_out, setting = SETTING_TO_LEAVE_OUT),
+            })));
         }
         Ok(own.iter().find_map(|guard| {
             let notes = notes_of(guard);
@@ -140,7 +139,7 @@ impl<'a> Along<'a> {
                 notes.get(READ_INSTRUCTIONS).filter(|it| !attachments.iter().any(|now| stamp(now) == *it))
             {
                 let path = earlier.split_once(' ').map_or("", |(_, path)| path);
-                return Some(stop(&[guard], &format!("the text that {path} had before it was mended")));
+                return Some(stop(&[guard], message!("found-earlier", path)));
             }
             if is_first_look && !self.conversation.session.is_rehearsal {
                 notes.forget(READ_INSTRUCTIONS);
@@ -159,13 +158,8 @@ impl<'a> Along<'a> {
         }
         let leaks = followed_files::leaks(|| self.tags.heeded(self.guards.all_or_own()), self.conversation, true);
         let finders = leak::finders(&leaks);
-        let reason = format!(
-            "{} blocked this prompt: a file that the model has worked on has changed, and the client was about to send {} \
-             with the change.\nThe client has now dropped that. Send the prompt again.",
-            names(&finders),
-            leak::list(&leaks)
-        );
-        Ok((!leaks.is_empty()).then(|| block(&finders, [reason])))
+        let reason = || message!("change-blocked", guards = names(&finders), leaks = leak::list(&leaks));
+        Ok((!leaks.is_empty()).then(|| block(&finders, [reason()])))
     }
 
     /// After a compaction, older clients read the latest files again and send them as they are.
@@ -179,28 +173,27 @@ impl<'a> Along<'a> {
             Some(Attachment { is_standing: false, ..Attachment::standing(path, text) })
         };
         let leaks = self.leaks(&Vec::from_iter(shown.filter_map(read)))?;
-        let advice = "Run /clear instead, or update Claude Code.";
-        Some(block_for_files(&leaks, "After compacting, this client would read and send", advice))
+        Some(block_for_files(&leaks, |guards, leaks| message!("compaction-blocked", guards, leaks)))
     }
 }
 
-fn block_for_files(leaks: &[Leak], what: &str, advice: &str) -> Ruling {
+/// `reason` is given the guards' names and the list of places.
+fn block_for_files(leaks: &[Leak], reason: impl FnOnce(Message, Message) -> Message) -> Ruling {
     let finders = leak::finders(leaks);
-    let mut lines =
-        vec![format!("{} blocked this prompt. {what}: {}.", names(&finders), leak::list(leaks)), advice.to_owned()];
-    lines.extend(message::tags(&finders).map(|tags| format!("To send it anyway, start the prompt with {tags}.")));
+    let mut lines = vec![reason(names(&finders), leak::list(leaks))];
+    lines.extend(wording::tags(&finders).map(|tags| message!("send-anyway", tags)));
     for guard in &finders {
         let own = || leaks.iter().filter(|leak| leak.guard.key() == guard.key());
-        lines.extend(message::how_to_allow(guard, own().map(|leak| leak.fingerprint.clone())));
+        lines.extend(wording::how_to_allow(guard, own().map(|leak| leak.fingerprint.clone())));
         lines.extend(own().next().and_then(|leak| how_to_allow_file(guard, &leak.path)));
     }
     block(&finders, lines)
 }
 
-fn how_to_allow_file(guard: &Guard, path: &Path) -> Option<String> {
+fn how_to_allow_file(guard: &Guard, path: &Path) -> Option<Message> {
     path.is_absolute().then_some(())?;
     let inside = paths::as_text(paths::real(path).strip_prefix(paths::real(&guard.setup.project())).ok()?).ok()?;
     let escaped = |letter: char| if r"*?[]{}\,#".contains(letter) { format!("\\{letter}") } else { letter.into() };
     let flags = ["--set".to_owned(), format!("allow_paths+=/{}", inside.chars().map(escaped).collect::<String>())];
-    Some(format!("If it is a test fixture: {}", guard.setup.how_to_change(guard.kind.name, &flags)))
+    Some(message!("allow-file", command = Message::Command(guard.setup.how_to_change(guard.kind.name, &flags))))
 }

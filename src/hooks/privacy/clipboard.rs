@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::messages::message;
 use crate::sys::files::Encoding;
 use crate::sys::process;
 
@@ -28,7 +29,7 @@ pub fn copy(text: impl FnOnce() -> Result<String>) -> Result<()> {
     let found: Vec<_> = usable
         .filter_map(|(name, arguments, _, encoding)| Some((process::find_program(name)?, arguments, encoding)))
         .collect();
-    ensure!(!found.is_empty(), "there is no clipboard here (on Linux it takes wl-copy, xclip or xsel)");
+    ensure!(!found.is_empty(), message!("clipboard-missing"));
     let text = text()?;
     for (program, arguments, encoding) in found {
         let mut command = Command::new(program);
@@ -40,5 +41,5 @@ pub fn copy(text: impl FnOnce() -> Result<String>) -> Result<()> {
             return Ok(());
         }
     }
-    bail!("the clipboard did not take it")
+    bail!(message!("clipboard-failed"))
 }

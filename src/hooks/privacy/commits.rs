@@ -5,24 +5,24 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::guard::Guard;
-use super::message::how_to_allow;
 use super::stage::{DEADLINE, PATCH, Stage};
+use super::wording::{denial, how_to_allow};
 use crate::detect::{self, Finding};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
+use crate::messages::{Message, kinds, message};
 use crate::model::Verdict;
 use crate::shell::{self, Command, Dialect, UNKNOWN};
 use crate::sys::files::LineCounter;
 use crate::sys::git::{self, Repository};
 use crate::sys::system::System;
-use crate::ui;
 
 /// Starts each line that introduces a commit; its message follows.
 const COMMIT: &str = "\u{1}";
 
 struct Key {
     kind: &'static str,
-    place: String,
+    place: Message,
     fingerprint: String,
 }
 
@@ -30,42 +30,37 @@ pub fn judge(guard: &Guard, line: &str, dialect: Dialect, site: &Site) -> Verdic
     let may_record =
         dialect == Dialect::PowerShell || ["git", "gh ", "pwsh", "powershell"].iter().any(|it| line.contains(it));
     let commands = may_record.then(|| site.commands_in(dialect, line, &site.cwd).ok()).flatten().unwrap_or_default();
-    let name = guard.kind.name;
     for (index, command) in commands.iter().enumerate().filter(|(_, command)| !command.is_remote) {
-        let (keys, deed, advice) = match Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) {
+        let (keys, is_push) = match Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) {
             Some(git) if git.args().has("--dry-run --help") => continue,
-            Some(git) if git.verb == "commit" => (
-                in_commit(&git, &commands[..index], line, guard),
-                "commit",
-                "Take it out or leave that file out (`git restore --staged`, .gitignore) in a command of its own, \
-                 and read it from the environment",
-            ),
-            Some(git) if git.verb == "push" && !git.args().has("-n -d --delete") => (
-                in_push(&git, &commands[..index], guard),
-                "publish",
-                "Tell the user: it must come out of that commit, not only out of the file",
-            ),
+            Some(git) if git.verb == "commit" => (in_commit(&git, &commands[..index], line, guard), false),
+            Some(git) if git.verb == "push" && !git.args().has("-n -d --delete") => {
+                (in_push(&git, &commands[..index], guard), true)
+            }
             _ => continue,
         };
+        let name = guard.kind.name;
         match keys {
-            Err(error) => {
-                return Verdict::ask(format!("{name} cannot tell whether this would {deed} a key: {error:#}."));
-            }
+            Err(cause) if is_push => return Verdict::ask(message!("push-unchecked", guard = name, cause)),
+            Err(cause) => return Verdict::ask(message!("commit-unchecked", guard = name, cause)),
             Ok(keys) if keys.is_empty() => {}
-            Ok(keys) => {
-                let places =
-                    keys.iter().take(5).map(|key| key.place.clone()).chain((keys.len() > 5).then(|| "more".to_owned()));
-                let places = detect::masked(&[&guard.detector], &ui::enumerate(places));
-                let kinds = keys.iter().map(|key| key.kind).collect();
-                let allow = how_to_allow(guard, keys.into_iter().map(|key| key.fingerprint)).unwrap_or_default();
-                let reason = format!(
-                    "{name} denied this call: it would {deed} {places}. {advice}.\nFor the user to run. {allow}"
-                );
-                return Verdict { kinds, ..Verdict::block(reason) };
-            }
+            Ok(keys) => return refusal(guard, keys, is_push),
         }
     }
     Verdict::pass()
+}
+
+fn refusal(guard: &Guard, found: Vec<Key>, is_push: bool) -> Verdict {
+    let keys = Message::first_of(5, found.iter().map(|key| key.place.clone()));
+    let (name, keys) = (guard.kind.name, keys.with_texts(&|text| detect::masked(&[&guard.detector], text)));
+    let reason = match is_push {
+        true => message!("push-denied", guard = name, keys),
+        false => message!("commit-denied", guard = name, keys),
+    };
+    let kinds = found.iter().map(|key| key.kind.to_owned()).collect();
+    let allow = how_to_allow(guard, found.into_iter().map(|key| key.fingerprint));
+    let lines = [reason].into_iter().chain(allow.map(|advice| message!("for-the-user", advice)));
+    Verdict { kinds, ..denial(&[guard], Message::lines(lines)) }
 }
 
 fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Result<Vec<Key>> {
@@ -73,12 +68,12 @@ fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Re
     let mut keys = in_patch(&stage.patch(commit, earlier)?, &stage.root, guard);
     for (name, text) in stage.copies(earlier).filter(|(name, _)| !guard.allows_path(&stage.root.join(name))) {
         let mut counter = LineCounter::new(&text);
-        keys.extend(
-            unmistakable(guard, &text).map(|it| key(&text, &it, &format!("at {name}:{}", counter.at(it.range.start)))),
-        );
+        keys.extend(unmistakable(guard, &text).map(|it| {
+            key(&text, &it, |kind| message!("key-in-file", kind, path = &name, line = counter.at(it.range.start)))
+        }));
     }
     // Its message, or a file that it writes first.
-    keys.extend(unmistakable(guard, line).map(|it| key(line, &it, "in this command's own text")));
+    keys.extend(unmistakable(guard, line).map(|it| key(line, &it, |kind| message!("key-in-command", kind))));
     Ok(keys)
 }
 
@@ -113,23 +108,24 @@ fn in_push(push: &Git, earlier: &[Command], guard: &Guard) -> Result<Vec<Key>> {
     log.args(["log", "-p", "--ignore-missing", "--no-show-signature", &format!("--format={COMMIT}%h%n%w(0,1,1)%B")])
         .args(PATCH.split(' '));
     log.args(sources).args(["--not", &remote.map_or("--remotes".to_owned(), |name| format!("--remotes={name}")), "--"]);
-    let patch = git::output(&mut log, DEADLINE * 2).context("there is too much history to search")?;
+    let patch = git::output(&mut log, DEADLINE * 2).ok_or(message!("history-too-long"))?;
     Ok(in_patch(&String::from_utf8_lossy(&patch), &repository.root, guard))
 }
 
 /// The keys in the lines that `patch` adds, and in the messages of its commits.
 fn in_patch(patch: &str, root: &Path, guard: &Guard) -> Vec<Key> {
-    let (mut keys, mut commit, mut file, mut lines) = (Vec::new(), String::new(), "", patch.lines().peekable());
+    let (mut keys, mut commit, mut file, mut lines) = (Vec::new(), None, "", patch.lines().peekable());
     while let Some(line) = lines.next() {
         let mut take = |marks: &[char], wanted: char| -> String {
             let block = std::iter::from_fn(|| lines.next_if(|line| line.is_empty() || line.starts_with(marks)));
             block.filter_map(|line| line.strip_prefix(wanted)).flat_map(|line| [line, "\n"]).collect()
         };
         if let Some(id) = line.strip_prefix(COMMIT) {
-            commit = format!(" in commit {id}");
+            commit = Some(id);
             let message = take(&[' '], ' ');
             keys.extend(
-                unmistakable(guard, &message).map(|it| key(&message, &it, &format!("in the message of commit {id}"))),
+                unmistakable(guard, &message)
+                    .map(|it| key(&message, &it, |kind| message!("key-in-message", kind, commit = id))),
             );
         } else if let Some(name) = line.strip_prefix("+++ ") {
             file = name.trim_end_matches('\t').trim_matches('"').trim_start_matches("b/");
@@ -138,11 +134,11 @@ fn in_patch(patch: &str, root: &Path, guard: &Guard) -> Vec<Key> {
             let added = take(&['+', '-', '\\'], '+');
             let mut counter = LineCounter::new(&added);
             for finding in unmistakable(guard, &added).filter(|_| !guard.allows_path(&root.join(file))) {
-                keys.push(key(
-                    &added,
-                    &finding,
-                    &format!("at {file}:{}{commit}", first + counter.at(finding.range.start) - 1),
-                ));
+                let line = first + counter.at(finding.range.start) - 1;
+                keys.push(key(&added, &finding, |kind| match commit {
+                    Some(commit) => message!("key-in-commit", kind, path = file, line, commit),
+                    None => message!("key-in-file", kind, path = file, line),
+                }));
             }
         }
     }
@@ -161,10 +157,11 @@ fn unmistakable(guard: &Guard, text: &str) -> impl Iterator<Item = Finding> {
         .filter(move |finding| finding.certain && (is_format(finding) || !is_weak(finding)))
 }
 
-fn key(text: &str, finding: &Finding, place: &str) -> Key {
+/// `place` is given the name of the key's kind.
+fn key(text: &str, finding: &Finding, place: impl FnOnce(Message) -> Message) -> Key {
     Key {
         kind: finding.kind,
-        place: format!("a {} {place}", finding.kind),
+        place: place(kinds::name(finding.kind)),
         fingerprint: detect::fingerprint(&text[finding.range.clone()]),
     }
 }

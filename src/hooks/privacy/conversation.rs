@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::guard::Guard;
 use super::ledger::{Ledger, List, SHAPES};
 use crate::client::transcript;
+use crate::messages::{Message, message};
 use crate::model::relay::Coverage;
 use crate::model::{Session, Start};
 use crate::sys::files;
@@ -96,16 +97,16 @@ impl<'a> Conversation<'a> {
     }
 
     /// Notes that the conversation holds `what`, which the next request would carry, so that none may be sent.
-    pub fn hold(&self, guard: &Guard, what: &str) -> Result<()> {
-        self.hold_as(guard, HELD, what)
+    pub fn hold(&self, guard: &Guard, what: &Message) -> Result<()> {
+        self.hold_as(guard, HELD, &serde_json::to_string(what)?)
     }
 
     /// The same, unless the mod then masks the result of this tool call. `shapes` tell it what was found.
-    pub fn hold_for_call(&self, guard: &Guard, call: &str, what: &str, shapes: &str) -> Result<()> {
+    pub fn hold_for_call(&self, guard: &Guard, call: &str, what: &Message, shapes: &str) -> Result<()> {
         self.hold_as(
             guard,
             &format!("{HELD}-{}-{}", short(call), short(&self.session.agent)),
-            &format!("{what}\n{shapes}"),
+            &format!("{}\n{shapes}", serde_json::to_string(what)?),
         )
     }
 
@@ -118,27 +119,28 @@ impl<'a> Conversation<'a> {
     }
 
     /// Those of `guards` that have stopped the conversation, and what it holds.
-    pub fn held<'g>(&self, guards: &[&'g Guard]) -> Option<(Vec<&'g Guard>, String)> {
+    pub fn held<'g>(&self, guards: &[&'g Guard]) -> Option<(Vec<&'g Guard>, Message)> {
         self.held_by(guards, |_| true)
     }
 
     /// Leaves out the calls of agents that run beside this one, whose results the mod may be about to mask.
-    pub fn held_for_agent<'g>(&self, guards: &[&'g Guard]) -> Option<(Vec<&'g Guard>, String)> {
+    pub fn held_for_agent<'g>(&self, guards: &[&'g Guard]) -> Option<(Vec<&'g Guard>, Message)> {
         self.held_by(guards, |note| note == HELD || note.ends_with(&short(&self.session.agent)))
     }
 
-    fn held_by<'g>(&self, guards: &[&'g Guard], counts: impl Fn(&str) -> bool) -> Option<(Vec<&'g Guard>, String)> {
+    fn held_by<'g>(&self, guards: &[&'g Guard], counts: impl Fn(&str) -> bool) -> Option<(Vec<&'g Guard>, Message)> {
         let note = |guard| {
             let notes = self.notes_of(guard);
             let noted =
                 notes.names().iter().filter(|it| it.starts_with(HELD) && counts(it)).find_map(|it| notes.get(it));
             let text = noted.or_else(|| files::read_text(&self.spare_hold(guard)?).ok())?;
-            Some(text.lines().next().unwrap_or_default().to_owned())
+            // A note that cannot be understood still holds the conversation.
+            Some(serde_json::from_str(text.lines().next().unwrap_or_default()).unwrap_or(message!("found-something")))
         };
-        let (holders, mut notes): (Vec<_>, Vec<_>) = guards.iter().filter_map(|it| Some((*it, note(it)?))).unzip();
+        let (holders, mut notes): (Vec<_>, Vec<Message>) =
+            guards.iter().filter_map(|it| Some((*it, note(it)?))).unzip();
         notes.dedup();
-        let what = Some(notes.join(" and ")).filter(|what| !what.is_empty()).unwrap_or("a finding".to_owned());
-        (!holders.is_empty()).then_some((holders, what))
+        (!holders.is_empty()).then(|| (holders, Message::all_of(notes)))
     }
 
     pub fn release(&self, guard: &Guard) {

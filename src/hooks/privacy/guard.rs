@@ -10,6 +10,7 @@ use super::kinds::{Kind, is_among};
 use super::ledger::Ledger;
 use crate::detect::{self, Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
+use crate::messages::Message;
 use crate::model::{Options, Scope};
 use crate::sys::path_list;
 
@@ -19,6 +20,7 @@ use crate::sys::path_list;
 pub struct GuardOptions {
     pub allow_paths: Vec<String>,
     pub clipboard: bool,
+    pub message: String,
     pub prompt: OnPrompt,
 }
 
@@ -78,9 +80,10 @@ impl Guard {
         ledger.unknown(text, detect::merge([self.find_in_file(text), self.recognise(text, ledger)].concat()))
     }
 
-    pub fn check(&self) -> Result<Vec<String>> {
+    pub fn check(&self) -> Result<Vec<Message>> {
         let paths = path_list::check(&self.options.allow_paths, &self.setup.project(), &self.setup.places.home);
-        Ok([paths.context(Ineffective("allow_paths"))?, (self.kind.check)(&self.setup)?].concat())
+        let notes = paths.context(Ineffective("allow_paths"))?.into_iter().map(Message::Text);
+        Ok(notes.chain((self.kind.check)(&self.setup)?).collect())
     }
 
     pub fn allows_path(&self, path: &Path) -> bool {

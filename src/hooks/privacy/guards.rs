@@ -5,12 +5,13 @@
 
 use std::cell::OnceCell;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::guard::Guard;
 use super::kinds::KINDS;
 use crate::client::{Places, Sources, State};
 use crate::hooks::hook::Setup;
+use crate::messages::Message;
 use crate::model::{Manifest, Verdict};
 
 /// A verdict, and the guards that it comes from.
@@ -56,8 +57,7 @@ impl Guards {
     /// In an order that every entry agrees on.
     pub fn all(&self) -> Result<Vec<&Guard>> {
         let others = self.others.get_or_init(|| configured(&Sources::read(self.places()), self.places(), &self.own));
-        let mut all: Vec<&Guard> =
-            self.own.iter().chain(others.as_ref().map_err(|error| anyhow!("{error:#}"))?).collect();
+        let mut all: Vec<&Guard> = self.own.iter().chain(others.as_ref().map_err(Message::from)?).collect();
         all.sort_by_key(|guard| guard.key());
         Ok(all)
     }

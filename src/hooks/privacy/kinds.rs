@@ -10,6 +10,7 @@ use super::word_list::WordList;
 use crate::client::Places;
 use crate::detect::{self, Class, Detector, Finding};
 use crate::hooks::hook::{Ineffective, Setup};
+use crate::messages::{Message, message};
 use crate::model::Scope;
 use crate::sys::git::{Repository, config_values};
 use crate::sys::system::System;
@@ -24,7 +25,7 @@ pub struct Kind {
     /// Takes its place for files and the results of tools, where the guard finds less in those.
     pub detector_for_files: Option<fn(&Setup) -> Result<Detector>>,
     /// Notes for `add` and `doctor`.
-    pub check: fn(&Setup) -> Result<Vec<String>>,
+    pub check: fn(&Setup) -> Result<Vec<Message>>,
     /// Whether a finding in an instruction file is worth stopping all work for.
     pub is_grave: fn(&Finding) -> bool,
 }
@@ -148,20 +149,18 @@ fn words(setup: &Setup) -> Result<Detector> {
     Ok(Detector::words(&terms, &options.patterns)?)
 }
 
-fn check_words(setup: &Setup) -> Result<Vec<String>> {
+fn check_words(setup: &Setup) -> Result<Vec<Message>> {
     let (options, mut notes) = (setup.options.typed::<WordOptions>()?, Vec::new());
     check_patterns(&options.patterns)?;
     for (source, list) in options.lists(setup)? {
         notes.extend(
             list.check()
                 .context(Ineffective(if source == WORDS { "words" } else { "file" }))?
-                .iter()
-                .map(|note| format!("{source}: {note}")),
+                .into_iter()
+                .map(|text| message!("about", subject = &source, text)),
         );
     }
-    let shared = "In project scope the list gets committed, for all who can read the repository; \
-        --scope local keeps it to you.";
-    notes.extend((setup.scope == Scope::Project).then(|| shared.to_owned()));
+    notes.extend((setup.scope == Scope::Project).then(|| message!("note-list-committed")));
     Ok(notes)
 }
 

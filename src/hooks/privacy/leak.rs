@@ -10,6 +10,7 @@ use super::ledger::List;
 use super::sources::Sources;
 use crate::client::attachments::{Attachment, instructions};
 use crate::detect::{self, Finding};
+use crate::messages::{Message, kinds, message};
 use crate::sys::files::LineCounter;
 
 /// A finding in a file, without its value.
@@ -67,9 +68,12 @@ pub fn finders<'a>(leaks: &[Leak<'a>]) -> Vec<&'a Guard> {
 }
 
 /// The first few places, for a message.
-pub fn list(leaks: &[Leak]) -> String {
-    let place = |leak: &Leak| format!("{}:{} ({})", leak.path.display(), leak.line, leak.kind);
-    let places: IndexSet<String> = leaks.iter().map(place).collect();
-    let shown = Vec::from_iter(places.iter().take(5).cloned()).join(", ");
-    if places.len() > 5 { format!("{shown} and {} more", places.len() - 5) } else { shown }
+pub fn list(leaks: &[Leak]) -> Message {
+    const SHOWN: usize = 5;
+    let places = IndexSet::<_>::from_iter(leaks.iter().map(|leak| (&leak.path, leak.line, leak.kind)));
+    let shown = places.iter().take(SHOWN).map(|(path, line, kind)| {
+        message!("found-at", place = format!("{}:{line}", path.display()), kind = kinds::name(kind))
+    });
+    let items = Message::Items(shown.collect());
+    if places.len() > SHOWN { message!("list-and-count", items, count = places.len() - SHOWN) } else { items }
 }

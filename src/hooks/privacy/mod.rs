@@ -13,7 +13,6 @@ mod kinds;
 mod known_values;
 pub mod leak;
 mod ledger;
-mod message;
 mod placeholder;
 mod prompt;
 mod relayed;
@@ -26,6 +25,7 @@ mod tags;
 mod tool_call;
 mod tool_result;
 mod word_list;
+mod wording;
 
 use anyhow::Result;
 pub use conversation::last_coverage;
@@ -59,7 +59,7 @@ pub fn judge(guards: Vec<Guard>, input: &Input) -> Result<Ruling> {
 }
 
 fn with_kinds(mut ruling: Ruling, conversation: &Conversation) -> Ruling {
-    ruling.verdict.kinds.extend(conversation.ledger.kinds_found());
+    ruling.verdict.kinds.extend(conversation.ledger.kinds_found().into_iter().map(str::to_owned));
     ruling
 }
 

@@ -8,16 +8,16 @@ use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::{Ledger, List};
-use super::message::{self, block, names, stop, summary};
 use super::tags::Tags;
+use super::wording::{self, block, names, stop, summary};
 use super::{clipboard, shown_files};
 use crate::client::payload::paste_markers;
 use crate::client::transcript;
 use crate::detect::{self, Finding, MASK};
+use crate::messages::{Message, kinds, message};
 use crate::model::relay::Coverage;
 use crate::model::{Prompt, PromptKind, Verdict};
 use crate::sys::files::LineCounter;
-use crate::ui;
 
 pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> Result<Ruling> {
     let coverage = match prompt.kind {
@@ -34,7 +34,7 @@ pub fn judge(guards: &Guards, prompt: &Prompt, conversation: &Conversation) -> R
         hold_what_waits(&own, conversation)?;
     }
     if let Some((holders, what)) = conversation.held(&own) {
-        return Ok(stop(&holders, &what));
+        return Ok(stop(&holders, what));
     }
     if let Some(ruling) = (Along { guards, prompt, conversation, tags: &tags, coverage }).judge()? {
         return Ok(ruling);
@@ -55,7 +55,7 @@ fn hold_what_waits(guards: &[&Guard], conversation: &Conversation) -> Result<()>
             let findings = guard.news_in(&text, &conversation.ledger);
             if !findings.is_empty() {
                 let kinds = summary(findings.iter().map(|finding| finding.kind));
-                conversation.hold(guard, &format!("{kinds} in a command or its output"))?;
+                conversation.hold(guard, &message!("found-in", kinds, place = message!("place-command-or-output")))?;
             }
         }
     }
@@ -67,18 +67,12 @@ fn about_text(guards: &Guards, prompt: &Prompt, tags: &Tags, conversation: &Conv
     let finders = found.finders();
     match &prompt.kind {
         PromptKind::TaskNotice(task) => {
-            let reason = format!(
-                "{} withheld the notice of the background task {task}: it holds {}.\n\
-                 The model has not heard that the task ended. Ask it to read the task's output, which will be redacted.",
-                names(&finders),
-                found.kinds()
-            );
-            block(&finders, [reason])
+            block(&finders, [message!("task-notice-withheld", guards = names(&finders), task, kinds = found.kinds())])
         }
         PromptKind::Goal | PromptKind::Compaction => {
-            let what = format!("{} in the text of a command", found.kinds());
+            let what = message!("found-in", kinds = found.kinds(), place = message!("place-command"));
             finders.iter().for_each(|guard| drop(conversation.hold(guard, &what)));
-            stop(&finders, &what)
+            stop(&finders, what)
         }
         PromptKind::Typed | PromptKind::Command { .. } => found.block(found.offer_copy(guards, conversation)),
     }
@@ -111,7 +105,7 @@ impl<'a> Found<'a> {
         detect::merge(self.by_guard.iter().flat_map(|(_, findings)| findings.clone()).collect())
     }
 
-    fn kinds(&self) -> String {
+    fn kinds(&self) -> Message {
         summary(self.merged().iter().map(|finding| finding.kind))
     }
 
@@ -129,19 +123,22 @@ impl<'a> Found<'a> {
     }
 
     /// `advice` says how to send it masked.
-    pub fn block(&self, advice: String) -> Ruling {
-        let (finders, places) = (self.finders(), where_found(self.text, &self.merged()).unwrap_or_default());
-        let (names, kinds) = (names(&finders), self.kinds());
-        let mut lines =
-            vec![format!("{names} blocked this prompt, and nothing was sent. It holds {kinds}.{places}"), advice];
-        lines.extend(message::tags(&finders).map(|it| format!("To send it as it is, start the prompt with {it}.")));
+    pub fn block(&self, advice: Message) -> Ruling {
+        let finders = self.finders();
+        let (guards, kinds) = (names(&finders), self.kinds());
+        let opening = match where_found(self.text, &self.merged()) {
+            Some(places) => message!("prompt-blocked-at", guards, kinds, places),
+            None => message!("prompt-blocked", guards, kinds),
+        };
+        let mut lines = vec![opening, advice];
+        lines.extend(wording::tags(&finders).map(|tags| message!("send-as-it-is", tags)));
         lines.extend(self.by_guard.iter().filter_map(|(guard, findings)| {
-            message::how_to_allow(guard, findings.iter().map(|it| detect::fingerprint(&self.text[it.range.clone()])))
+            wording::how_to_allow(guard, findings.iter().map(|it| detect::fingerprint(&self.text[it.range.clone()])))
         }));
         block(&finders, lines)
     }
 
-    pub fn offer_copy(&self, guards: &Guards, conversation: &Conversation) -> String {
+    pub fn offer_copy(&self, guards: &Guards, conversation: &Conversation) -> Message {
         let masked = || {
             guards.all()?;
             let typed = self.as_typed();
@@ -149,34 +146,33 @@ impl<'a> Found<'a> {
         };
         let copies = self.finders().iter().any(|guard| guard.options.clipboard) && !conversation.session.is_rehearsal;
         match copies.then(|| clipboard::copy(masked)) {
-            Some(Ok(())) => format!(
-                "The prompt is on your clipboard with {MASK} in place of each: clear the input box, paste it and send it."
-            ),
-            Some(Err(cause)) => {
-                format!("Take that out and send it again. No masked copy is on the clipboard: {cause:#}.")
-            }
-            None => "Take that out and send it again.".to_owned(),
+            Some(Ok(())) => message!("prompt-on-clipboard", mask = MASK),
+            Some(Err(cause)) => message!("prompt-not-copied", cause),
+            None => message!("prompt-take-out"),
         }
     }
 }
 
-/// " See line 212 (github-token).", for a prompt of several lines. Those of a paste count from its start.
-fn where_found(text: &str, findings: &[Finding]) -> Option<String> {
+/// "line 212 (GitHub token)", for a prompt of several lines. Those of a paste count from its start.
+fn where_found(text: &str, findings: &[Finding]) -> Option<Message> {
     text.trim().contains('\n').then_some(())?;
     let mut markers = paste_markers(text).enumerate().peekable();
     let (mut lines, mut lines_before, mut is_in_paste) = (LineCounter::new(text), 0, false);
-    let mut places: IndexMap<String, &str> = IndexMap::new();
+    let mut places: IndexMap<Message, &str> = IndexMap::new();
     for finding in findings {
         while let Some((index, marker)) = markers.next_if(|(_, marker)| marker.start < finding.range.start) {
             is_in_paste = index % 2 == 0;
             lines_before = if is_in_paste { lines.at(marker.start) } else { 0 };
         }
         let line = lines.at(finding.range.start) - lines_before;
-        places.entry(format!("line {line}{}", if is_in_paste { " of the paste" } else { "" })).or_insert(finding.kind);
+        let place = if is_in_paste { message!("place-pasted-line", line) } else { message!("place-line", line) };
+        places.entry(place).or_insert(finding.kind);
         if places.len() > 5 {
             break;
         }
     }
-    let shown = places.iter().take(5).map(|(place, kind)| format!("{place} ({kind})"));
-    Some(format!(" See {}.", ui::enumerate(shown.chain((places.len() > 5).then(|| "more".to_owned())))))
+    Some(Message::first_of(
+        5,
+        places.into_iter().map(|(place, kind)| message!("found-at", place, kind = kinds::name(kind))),
+    ))
 }

@@ -15,15 +15,15 @@ use super::screen::{Screen, is_part_of};
 use super::shapes::Shapes;
 use super::sources::Sources;
 use super::tags::Tags;
-use super::{leak, message, shown_files};
+use super::{leak, shown_files, wording};
 use crate::client::attachments::{changes, token_count};
 use crate::client::relay::{self, MOST_CONTEXT, MOST_TEXT};
 use crate::detect::{self, pieces, placeholder};
 use crate::hooks::site::Site;
+use crate::messages::{Message, message};
 use crate::model::relay::{Passage, Relayed, Sender};
 use crate::model::{Rewrite, ToolCall, Verdict};
 use crate::shell::Dialect;
-use crate::ui;
 
 pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) -> Result<Ruling> {
     let masks = |found: &Found| found.finders().iter().all(|guard| guard.options.prompt == OnPrompt::Mask);
@@ -39,8 +39,10 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
             let (is_machines, fits) = (*sender == Sender::Machine, text.len() < MOST_TEXT);
             match () {
                 () if found.finders().is_empty() => Ok(Ruling::pass()),
-                () if *can_change && fits && is_machines => mask(&found, text, "a notice or a message", conversation),
-                () if *can_change && fits && masks(&found) => mask(&found, text, "your prompt", conversation),
+                () if *can_change && fits && is_machines => mask(&found, text, message!("place-notice"), conversation),
+                () if *can_change && fits && masks(&found) => {
+                    mask(&found, text, message!("place-prompt"), conversation)
+                }
                 // The settings hooks know how to withhold these.
                 () if is_machines => Ok(Ruling::pass()),
                 () if *sender == Sender::InputBox && fits => block_with_draft(&found, conversation),
@@ -51,7 +53,7 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
             if let Some((holders, what)) =
                 conversation.held(&heeded(text)).filter(|_| relay::sends_conversation(command))
             {
-                return Ok(message::stop(&holders, &what));
+                return Ok(wording::stop(&holders, what));
             }
             for guard in Tags::of(text).skipped(guards.own()).into_iter().filter(|_| !becomes_prompt) {
                 let found = Found::in_text(text, vec![guard], &conversation.ledger);
@@ -60,7 +62,7 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
             let found = Found::in_text(text, heeded(text), &conversation.ledger);
             match found.finders().is_empty() || *becomes_prompt && !masks(&found) {
                 true => Ok(Ruling::pass()),
-                false => mask(&found, text, &format!("the text of /{command}"), conversation),
+                false => mask(&found, text, message!("place-arguments", command), conversation),
             }
         }
         Relayed::Mention { path, first, limit } => mention(&guards.own(), path, *first, *limit, conversation),
@@ -69,10 +71,10 @@ pub fn judge(guards: &Guards, relayed: &Relayed, conversation: &Conversation) ->
     }
 }
 
-fn mask(found: &Found, text: &str, subject: &str, conversation: &Conversation) -> Result<Ruling> {
+fn mask(found: &Found, text: &str, place: Message, conversation: &Conversation) -> Result<Ruling> {
     let mut screen = Screen::new(found.finders(), &conversation.ledger);
     let rewrite = Some(Rewrite::Result(vec![screen.hide(text, &found.to_mask(text))?]));
-    Ok(Ruling::by(found.finders(), Verdict { rewrite, ..Verdict::notice(screen.notice(subject)) }))
+    Ok(Ruling::by(found.finders(), Verdict { rewrite, ..Verdict::notice(screen.notice(place)) }))
 }
 
 /// An allow tag in front of a draft sends what was typed, so that a false alarm costs no typing.
@@ -98,8 +100,7 @@ fn unmask(draft: &str, blocked: &str, guards: &Guards, conversation: &Conversati
 fn block_with_draft(found: &Found, conversation: &Conversation) -> Result<Ruling> {
     let typed = found.as_typed();
     let draft = Screen::new(found.finders(), &conversation.ledger).hide(&typed, &found.to_mask(&typed))?;
-    let mut ruling =
-        found.block("It is back in the input box with a placeholder for each: Enter sends it so.".to_owned());
+    let mut ruling = found.block(message!("prompt-in-input-box"));
     ruling.verdict.rewrite = Some(Rewrite::Draft(draft.trim_end().to_owned()));
     Ok(ruling)
 }
@@ -125,9 +126,13 @@ fn mention(
         text.truncate(text[..text.floor_char_boundary(MOST_CONTEXT)].rfind('\n').unwrap_or_default());
         let lines = text.lines().count().saturating_sub(2);
         text += "\n[hookctl] The rest of this file was left out. Read it in parts if it is needed.";
-        let name = detect::masked(&Vec::from_iter(guards.iter().map(|it| &it.detector)), &path.to_string_lossy());
-        let part = if lines == 0 { String::new() } else { format!("all but {} of ", ui::count(lines, "line")) };
-        format!("{} left out {part}{name}: it is too large to attach masked.", message::names(&finders))
+        let path = detect::masked(&Vec::from_iter(guards.iter().map(|it| &it.detector)), &path.to_string_lossy());
+        let guards = wording::names(&finders);
+        if lines == 0 {
+            message!("mention-left-out", guards, path)
+        } else {
+            message!("mention-cut", guards, path, lines)
+        }
     });
     Ok(Ruling::by(finders, Verdict { context: Some(text), notice, ..Verdict::pass() }))
 }
@@ -165,7 +170,8 @@ fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversat
         *last += &format!("\n\n{ADVICE}");
     }
     // The client repeats a command in several rows, and its instructions for each subagent.
-    let notice = (screen.has_hidden_news() || !passage.calls.is_empty()).then(|| screen.notice(&passage.subject));
+    let notice =
+        (screen.has_hidden_news() || !passage.calls.is_empty()).then(|| screen.notice(passage.subject.clone()));
     Ok(Ruling::by(finders, Verdict { rewrite: Some(Rewrite::Result(texts)), notice, ..Verdict::pass() }))
 }
 

@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::guard::Guard;
 use super::ledger::{Ledger, List};
-use super::message::{names, summary};
 use super::placeholder::tag_of;
 use super::sources::Sources;
+use super::wording::{names, summary};
 use crate::detect::{self, Class, Finding, Values, pieces, placeholder};
+use crate::messages::{Message, message};
 
 /// A shorter piece of a file's value would also turn up by chance.
 const SHORTEST_PIECE: usize = 4;
@@ -143,9 +144,9 @@ impl<'a> Screen<'a> {
         self.guards.iter().copied().filter(has_hidden).collect()
     }
 
-    pub fn notice(&self, subject: &str) -> String {
+    pub fn notice(&self, place: Message) -> Message {
         let kinds = summary(self.hidden.iter().map(|(_, kind)| *kind));
-        format!("{} hid {kinds} in {subject} from the model.", names(&self.finders()))
+        message!("hidden", guards = names(&self.finders()), kinds, place)
     }
 }
 

@@ -10,13 +10,14 @@ use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
-use super::message::{block, names};
+use super::wording::{deny, names};
 use super::{commits, damage, inline_shell, leak};
 use crate::client::Places;
 use crate::client::attachments::definitions::{self, Briefing};
 use crate::client::attachments::{instructions, token_count};
 use crate::detect::Class;
 use crate::hooks::site::Site;
+use crate::messages::{Message, kinds, message};
 use crate::model::relay::Coverage;
 use crate::model::{Session, Tool, ToolCall, Verdict};
 use crate::shell::Dialect;
@@ -31,12 +32,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
     }
     Ok(match &tool.call {
         ToolCall::Fetch { url } if is_private_address(url) => {
-            let reason = format!(
-                "{}: this page is on a private network, and {} hands it to a model before it can be redacted. The \
-                 output of curl would be redacted.",
-                names(&own),
-                tool.name
-            );
+            let reason = message!("private-page", guards = names(&own), tool = &tool.name);
             Ruling::by(own, Verdict::ask(reason))
         }
         ToolCall::Read { path, first, limit } => {
@@ -47,18 +43,13 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
             let Some(leak) = leak::find(&own, &[counted.part], &conversation.ledger).into_iter().next() else {
                 return Ok(Ruling::pass());
             };
-            let advice = counted.safe_lines.map_or("Search it".to_owned(), |lines| {
-                format!("Read it in parts of about {lines} lines, with offset and limit, or search it")
-            });
-            let reason = format!(
-                "{} denied this {}: line {} holds a private value ({}), and the client would send a part this large \
-                 unredacted, to count its tokens. {advice}, or use a shell command; those results are redacted.",
-                leak.guard.kind.name,
-                tool.name,
-                first + leak.line,
-                leak.kind,
-            );
-            block(&[leak.guard], [reason])
+            let (guards, tool, line, kind) =
+                (leak.guard.kind.name, &tool.name, first + leak.line, kinds::name(leak.kind));
+            let reason = match counted.safe_lines {
+                Some(lines) => message!("large-read-in-parts", guards, tool, line, kind, lines),
+                None => message!("large-read-search", guards, tool, line, kind),
+            };
+            deny(&[leak.guard], reason)
         }
         ToolCall::Shell { line, dialect }
             if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) =>
@@ -103,31 +94,20 @@ fn about_loaded(guards: &Guards, call: &ToolCall, conversation: &Conversation) -
     leak::admit(&own, &expansion.attachments, &conversation.ledger, |_| false);
     // This goes to the model, and a file's name or a command may itself hold a finding.
     let detectors = LazyCell::new(|| Vec::from_iter(guards.all_or_own().into_iter().map(|guard| &guard.detector)));
-    let deny = |finders: &[&Guard], reason: String| {
-        Some(block(finders, [format!("{} denied this call: {}", names(finders), detect::masked(&detectors, &reason))]))
+    let deny = |finders: &[&Guard], reason: Message| {
+        Some(deny(finders, reason.with_texts(&|text| detect::masked(&detectors, text))))
     };
     if !expansion.attachments.is_empty() && conversation.coverage(&own) < Coverage::All {
         match inline_shell::outputs(&expansion.commands, &Site::new(&own[0].setup, session)) {
             Ok(outputs) => loaded.extend(expansion.attachments.into_iter().chain(outputs)),
-            Err(line) => {
-                let advice = "Read the skill's file and run its commands yourself; those results are redacted.";
-                return Ok(deny(
-                    &own,
-                    format!("the client would run `{line}` and send its output unchecked. {advice}"),
-                ));
-            }
+            Err(line) => return Ok(deny(&own, message!("skill-runs-shell", guards = names(&own), line))),
         }
     }
     let leaks = leak::find(&own, &loaded, &conversation.ledger);
     let finders = leak::finders(&leaks);
     Ok(finders.first().and_then(|first| {
-        let reason = format!(
-            "the client would load {} along with it, unredacted. Ask the user to take that out of the file, or to allow \
-             it (`{}`).",
-            leak::list(&leaks),
-            program::command(&format!("show {}", first.kind.name))
-        );
-        deny(&finders, reason)
+        let show = program::command(&format!("show {}", first.kind.name));
+        deny(&finders, message!("call-loads-files", guards = names(&finders), leaks = leak::list(&leaks), show))
     }))
 }
 

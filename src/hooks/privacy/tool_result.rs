@@ -9,16 +9,16 @@ use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
-use super::message::{self, block, names, stop, summary};
 use super::placeholder::ADVICE;
 use super::screen::Screen;
 use super::sources::Sources;
+use super::wording::{self, deny, names, summary};
 use super::{followed_files, leak, shapes, shown_files};
 use crate::detect::{self, Class, Finding};
 use crate::hooks::site::Site;
+use crate::messages::{Message, message};
 use crate::model::relay::Coverage;
 use crate::model::{Rewrite, Text, Tool, ToolResult, Verdict};
-use crate::ui;
 
 pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &Conversation) -> Result<Ruling> {
     let (own, ledger) = (guards.own(), &conversation.ledger);
@@ -55,7 +55,7 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
     }
     let all = match guards.all() {
         Ok(all) => all,
-        Err(error) => return Ok(block(&own, [format!("hookctl withheld a result: {error:#}")])),
+        Err(error) => return Ok(deny(&own, message!("result-withheld", cause = error))),
     };
     if all.len() > own.len() {
         (screen, findings) = search(all.clone());
@@ -72,7 +72,7 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
     let reports = tool.call.changed_path().is_none() && guards.speaks_for(&screen.finders());
     let verdict = Verdict {
         rewrite: Some(Rewrite::Result(texts)),
-        notice: reports.then(|| screen.notice(&format!("the result of {}", tool.name))),
+        notice: reports.then(|| screen.notice(message!("place-result", tool = &tool.name))),
         context: reports.then(|| ADVICE.to_owned()),
         ..Verdict::pass()
     };
@@ -96,7 +96,8 @@ pub fn judge_failure(guards: &Guards, tool: &Tool, error: &str, conversation: &C
     let mut holders = guards.all_or_own();
     let findings = news(holders.clone());
     holders.retain(|guard| findings.iter().any(|finding| finding.class == guard.kind.class));
-    let what = format!("{} in an error of {}", summary(findings.iter().map(|finding| finding.kind)), tool.name);
+    let kinds = summary(findings.iter().map(|finding| finding.kind));
+    let what = message!("found-in", kinds, place = message!("place-error", tool = &tool.name));
     // The mod does not know where the error came from, and would miss what only its files gave away.
     let mut lines = String::new();
     for finding in findings.iter().filter(|finding| finding.class != Class::Word) {
@@ -107,7 +108,7 @@ pub fn judge_failure(guards: &Guards, tool: &Tool, error: &str, conversation: &C
     holders.iter().try_for_each(|guard| conversation.hold_for_call(guard, &tool.id, &what, &lines))?;
     shown_files::add(&sources.files(), &holders, conversation);
     let reports = guards.speaks_for(&holders) && conversation.coverage(&own) == Coverage::None;
-    let notice = reports.then(|| message::held(&holders, &what));
+    let notice = reports.then(|| wording::held(&holders, what));
     Ok(Ruling::by(holders, Verdict { notice, ..Verdict::pass() }))
 }
 
@@ -117,27 +118,21 @@ pub fn judge_batch(guards: &Guards, conversation: &Conversation) -> Result<Rulin
     let coverage = conversation.coverage(&own);
     let held = if coverage == Coverage::None { conversation.held(&own) } else { conversation.held_for_agent(&own) };
     if let Some((holders, what)) = held {
-        return Ok(stop(&holders, &what));
+        return Ok(deny(&holders, wording::held(&holders, what)));
     }
     let is_masked = coverage == Coverage::All;
     let leaks = if is_masked { Vec::new() } else { followed_files::leaks(|| guards.all_or_own(), conversation, false) };
     if let finders @ [_, ..] = leak::finders(&leaks).as_slice() {
-        let reason = format!(
-            "{} halted the turn: a file that the model has worked on has changed, and the client was about to send {} \
-             with the change.\nSend any prompt. It will be blocked, which makes the client drop the change; then send it again.",
-            names(finders),
-            leak::list(&leaks)
-        );
-        return Ok(block(finders, [reason]));
+        return Ok(deny(finders, message!("change-halted", guards = names(finders), leaks = leak::list(&leaks))));
     }
     let damaged = shown_files::review(|| guards.all_or_own(), conversation);
     if damaged.is_empty() {
         return Ok(Ruling::pass());
     }
-    let files = ui::enumerate(damaged.iter().take(5).map(|path| path.display().to_string()));
-    let notice = format!(
-        "hookctl: a secret that the model could not see is no longer in {files} as it was. Check that this was meant."
-    );
+    let notice = message!("value-gone", files = Message::first_of(5, damaged.iter().map(|path| path.as_path())));
     let detectors = Vec::from_iter(guards.all_or_own().into_iter().map(|guard| &guard.detector));
-    Ok(Ruling::by(own, Verdict { context: Some(detect::masked(&detectors, &notice)), ..Verdict::notice(notice) }))
+    Ok(Ruling::by(
+        own,
+        Verdict { context: Some(detect::masked(&detectors, &notice.to_string())), ..Verdict::notice(notice) },
+    ))
 }

@@ -8,9 +8,11 @@ use serde::Deserialize;
 
 use super::command_guard::{CommandGuard, implied_commands};
 use super::excerpt::excerpt;
+use super::own_words::with_own_words;
 use crate::client::{Sources, State};
 use crate::hooks::hook::{Hook, Ineffective, Setup};
 use crate::hooks::site::Site;
+use crate::messages::{Message, message};
 use crate::model::{Decision, Input, ToolCall, Verdict};
 use crate::shell::{self, Args, Command, Effect, Error};
 use crate::sys::gitignore::{self, Pattern};
@@ -22,6 +24,7 @@ const SENSITIVE: &str = include_str!("../../../templates/file-guard/sensitive.tx
 #[serde(default)]
 pub struct FileGuard {
     paths: Vec<String>,
+    message: String,
 }
 
 impl Hook for FileGuard {
@@ -37,13 +40,19 @@ impl Hook for FileGuard {
         let unsure = |error| match error {
             // That guard asks about such a line too, and once is enough.
             Error::Syntax { .. } if has_command_guard(setup) => Verdict::pass(),
-            error => ask("unreadable-command", format!("file-guard cannot tell which files this changes: {error}.")),
+            error => ask("unreadable-command", message!("file-guard-unsure", cause = error)),
         };
-        Ok(self.verdict(&tool.call, &site, own_files).unwrap_or_else(unsure))
+        let mut verdict = self.verdict(&tool.call, &site, own_files).unwrap_or_else(unsure);
+        if let Decision::Block(reason) = verdict.decision {
+            verdict.decision = Decision::Block(with_own_words(reason, &self.message));
+        }
+        Ok(verdict)
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
-        path_list::check(&self.paths, &setup.project(), &setup.places.home).context(Ineffective("paths"))
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
+        let notes =
+            path_list::check(&self.paths, &setup.project(), &setup.places.home).context(Ineffective("paths"))?;
+        Ok(notes.into_iter().map(Message::Text).collect())
     }
 }
 
@@ -62,8 +71,8 @@ impl FileGuard {
     }
 }
 
-fn ask(kind: &'static str, reason: impl Into<String>) -> Verdict {
-    Verdict { kinds: vec![kind], ..Verdict::ask(reason) }
+fn ask(kind: &str, reason: Message) -> Verdict {
+    Verdict { kinds: vec![kind.to_owned()], ..Verdict::ask(reason) }
 }
 
 fn has_command_guard(setup: &Setup) -> bool {
@@ -83,8 +92,7 @@ fn shell_verdict(
     commands.extend(implied?.into_iter().flatten().flatten());
     for command in commands.iter().filter(|command| !command.is_remote) {
         if weakens_hooks(command) {
-            question =
-                Some(ask("weakened-guard", "file-guard: this `hookctl` command can turn a guard off or weaken it."));
+            question = Some(ask("weakened-guard", message!("file-guard-weakened")));
         }
         for change in shell::changes(command).iter().filter(|change| change.text != "/dev/null") {
             for path in site.with_glob_matches(&change.path, command.globbing())? {
@@ -148,22 +156,13 @@ impl<'a> Guard<'a> {
             match gitignore::deciding(&self.listed, &path, takes_contents) {
                 Some(pattern) if pattern.is_exception => {}
                 Some(pattern) => {
-                    let reason = format!(
-                        "file-guard: `{}` is protected by `{}` in the `paths` option. Leave it as it is, or ask the user \
-                         to change it.",
-                        shown(),
-                        pattern.text
-                    );
-                    return Ok(Verdict { kinds: vec!["protected-path"], ..Verdict::block(reason) });
+                    let reason = message!("file-protected", path = shown(), pattern = pattern.text.to_string());
+                    return Ok(Verdict { kinds: vec!["protected-path".to_owned()], ..Verdict::block(reason) });
                 }
                 None if gitignore::deciding(&self.sensitive, &path, takes_contents)
                     .is_some_and(|it| !it.is_exception) =>
                 {
-                    let reason = format!(
-                        "file-guard: `{}` holds secrets, git's own data, or the settings of the hooks.",
-                        shown()
-                    );
-                    verdict = ask("sensitive-path", reason);
+                    verdict = ask("sensitive-path", message!("file-sensitive", path = shown()));
                 }
                 None => {}
             }
@@ -181,7 +180,10 @@ mod tests {
     fn label(system: System, pattern: &str, call: ToolCall) -> &'static str {
         let home = PathBuf::from(if system == System::Windows { "C:/Users/me" } else { "/Users/me" });
         let site = Site::on(system, home.join("app"), home.join("app"), home);
-        FileGuard { paths: vec![pattern.to_owned()] }.verdict(&call, &site, Vec::new).unwrap().label()
+        FileGuard { paths: vec![pattern.to_owned()], ..FileGuard::default() }
+            .verdict(&call, &site, Vec::new)
+            .unwrap()
+            .label()
     }
 
     fn write(path: &str) -> ToolCall {

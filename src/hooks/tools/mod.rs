@@ -9,6 +9,7 @@ mod file_guard;
 mod format_on_edit;
 mod neighbours;
 mod notify;
+mod own_words;
 mod turn_note;
 
 use super::hook::BuiltIn;

@@ -27,7 +27,7 @@ pub fn at_start(places: &Places) -> Vec<Attachment> {
     commands.into_iter().filter_map(printed).collect()
 }
 
-pub const HOW_TO_LEAVE_OUT: &str = r#"or set "includeGitInstructions": false in settings"#;
+pub const SETTING_TO_LEAVE_OUT: &str = r#""includeGitInstructions": false"#;
 
 /// It reads all settings, so ask only where it matters.
 pub fn is_left_out(places: &Places) -> bool {

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::reply::{self, Reply, one_line};
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::{Message, message};
 use crate::model::{Input, Verdict};
 use crate::sys::git::{self, Repository};
 use crate::sys::gitignore::Pattern;
@@ -40,13 +41,12 @@ impl Hook for DirListing {
         })
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         let mut notes = Vec::new();
         for folder in self.folders(setup) {
             let names = read(&folder)?;
             if !names.is_empty() && self.shown(names, &folder, setup).is_empty() {
-                notes
-                    .push(format!("All in {} is hidden or ignored by git; --set all=true lists it.", folder.display()));
+                notes.push(message!("note-all-hidden", folder = &*folder));
             }
         }
         Ok(notes)

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::fit::left_out;
 use super::reply::{self, Reply, one_line};
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::Message;
 use crate::model::{Input, Verdict};
 use crate::sys::git::Repository;
 
@@ -28,7 +29,7 @@ impl Hook for GitContext {
         reply::answer(Self::NAME, setup, input, || self.gather(setup, &input.session.cwd))
     }
 
-    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+    fn check(&self, _: &Setup) -> Result<Vec<Message>> {
         self.max_files().and(git::program()).map(|_| Vec::new())
     }
 }

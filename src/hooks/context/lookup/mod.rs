@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::mentions::mentions;
 use super::reply::{self, Reply};
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::Message;
 use crate::model::{Input, Verdict};
 use crate::ui;
 use remote::{Call, Remote};
@@ -44,11 +45,11 @@ impl Hook for Lookup {
         reply::answer(Self::NAME, setup, input, || self.gather(setup, input.event.prompt()))
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         match self.source(setup)? {
             Source::Table(file) => {
                 let table = file.records(self.column.as_deref(), self.header)?;
-                Ok(table.notes().iter().map(|note| format!("{:.300}", ui::masked(note))).collect())
+                Ok(table.notes().iter().map(|note| format!("{:.300}", ui::masked(note)).into()).collect())
             }
             Source::Remote(remote) => remote.check(),
         }

@@ -11,6 +11,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::hooks::context::fit::left_out;
 use crate::hooks::context::reply::Reply;
 use crate::hooks::context::user_command;
+use crate::messages::{Message, message};
 use crate::sys::notes::{self, Notes};
 use crate::sys::{files, process};
 use crate::{shell, ui};
@@ -68,7 +69,7 @@ impl<'a> Remote<'a> {
             for (term, answer) in asked.iter().zip(answers) {
                 let record = answer.or_else(|fetching| fetching.join().unwrap_or_else(|_| Err(anyhow!("it crashed"))));
                 let part = record.map(|record| if record.is_empty() { record } else { format!("{term}: {record}") });
-                reply.add(part.with_context(|| format!("no record of `{term}`")));
+                reply.add(part.map_err(|cause| message!("no-record", term = *term, cause).into()));
             }
         });
         if !others.is_empty() && !reply.parts.is_empty() {
@@ -89,14 +90,15 @@ impl<'a> Remote<'a> {
 
     fn fetch(&self, term: &str) -> Result<String> {
         let (mut command, subject) = match self.call {
-            Call::Command(line) => (user_command::in_sh("command", &with_variable(line))?, "the command"),
-            Call::Url(url) => {
-                (curl(&url.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?, "the URL")
-            }
+            Call::Command(line) => (user_command::in_sh("command", &with_variable(line))?, message!("the-command")),
+            Call::Url(url) => (
+                curl(&url.replace(PLACEHOLDER, &utf8_percent_encode(term, RESERVED).to_string()))?,
+                message!("the-url"),
+            ),
         };
         command.env(VARIABLE, term).current_dir(&self.folder);
-        let printed = user_command::output(&mut command, subject, self.timeout)?;
-        ensure!(printed.len() as u64 <= files::MEGABYTE, "{subject} gave more than 1 MB; have it give one record");
+        let printed = user_command::output(&mut command, subject.clone(), self.timeout)?;
+        ensure!(printed.len() as u64 <= files::MEGABYTE, message!("call-gave-too-much", subject));
         let text = files::decode(&printed, "its answer".as_ref())?;
         // Masked here as well as on the way out, so that no secret rests in the cache.
         let record = ui::masked(&text.trim().replace("\r\n", "\n"));
@@ -110,7 +112,7 @@ impl<'a> Remote<'a> {
     }
 
     /// Calls nothing: `add` may be a dry run.
-    pub fn check(&self) -> Result<Vec<String>> {
+    pub fn check(&self) -> Result<Vec<Message>> {
         let line = match self.call {
             Call::Command(line) => line,
             Call::Url(url) => return curl(url).map(|_| Vec::new()),
@@ -123,7 +125,7 @@ impl<'a> Remote<'a> {
                 "the command runs in {folder}, where there is no {script}; give its whole path, or use --scope local"
             );
         }
-        Ok(vec![format!("The command runs in {folder}.")])
+        Ok(vec![message!("note-command-folder", folder = &*self.folder)])
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::records::Records;
 use super::{json_table, sheet};
+use crate::messages::message;
 use crate::sys::files;
 
 pub struct Table {
@@ -32,7 +33,7 @@ impl Table {
             ensure!(!records.terms.is_empty(), "it has no records; add one, or set another `table`");
             Ok(records)
         };
-        parse().with_context(|| format!("cannot use the table {}", self.path.display()))
+        parse().map_err(|cause: anyhow::Error| message!("table-unusable", path = &*self.path, cause).into())
     }
 }
 

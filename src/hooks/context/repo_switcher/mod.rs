@@ -15,8 +15,8 @@ use super::mentions::mentions;
 use super::reply::{self, Reply, one_line};
 use crate::client::names::{GUIDES, QUESTION_TOOL};
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::{Message, message};
 use crate::model::{Input, Verdict};
-use crate::ui;
 
 const HOW_TO_WORK: &str = "To work on a project below, use absolute paths and start commands with `cd` to its folder. \
     If access is refused, ask the user to /add-dir it.";
@@ -48,7 +48,7 @@ impl Hook for RepoSwitcher {
         reply::answer(Self::NAME, setup, input, || self.gather(setup, input))
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         let mut reply = Reply::default();
         let aliases = self.aliases(setup, &mut reply);
         for alias in &aliases {
@@ -63,13 +63,8 @@ impl Hook for RepoSwitcher {
         let found: Vec<&str> = aliases.iter().filter(|alias| !alias.is_listed).map(|alias| &*alias.name).collect();
         Ok(match found.len() {
             0 if self.roots.is_empty() => Vec::new(),
-            0 => vec!["There is no git repository under the roots yet.".to_owned()],
-            count => vec![format!(
-                "Found {} under the roots: {}{}. If a name is an everyday word, pass it over with --set exclude=NAME.",
-                ui::count(count, "project"),
-                found[..count.min(20)].join(", "),
-                if count > 20 { " and more" } else { "" }
-            )],
+            0 => vec![message!("note-no-projects")],
+            count => vec![message!("note-projects", count, names = Message::first_of(20, found))],
         })
     }
 }
@@ -119,8 +114,7 @@ impl RepoSwitcher {
             reply.parts.push(menu(&lines));
         }
         if conversation::moves(&input.session, named.keys(), || around_launch(&aliases, setup)) {
-            reply.reminder =
-                Some("this conversation has moved to another project; /clear starts a fresh one.".to_owned());
+            reply.reminder = Some(message!("project-changed"));
         }
         Ok(reply)
     }
@@ -148,12 +142,8 @@ fn around_launch(aliases: &[Alias], setup: &Setup) -> Option<PathBuf> {
 }
 
 fn exists(folder: &Path, name: &str, setup: &Setup) -> Result<()> {
-    ensure!(
-        folder.is_dir(),
-        "`{name}` stands for {}, which is not a folder; give it another with --set repos.{name}=PATH, or run `{}`",
-        folder.display(),
-        setup.how_to_change(RepoSwitcher::NAME, &["--unset".to_owned(), format!("repos.{name}")])
-    );
+    let command = || setup.how_to_change(RepoSwitcher::NAME, &["--unset".to_owned(), format!("repos.{name}")]);
+    ensure!(folder.is_dir(), message!("project-missing", name, folder, command = command()));
     Ok(())
 }
 

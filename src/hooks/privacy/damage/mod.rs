@@ -14,21 +14,18 @@ use self::revision::{After, Revision};
 use super::conversation::Conversation;
 use super::guards::Guards;
 use super::ledger::List;
-use super::message::names;
 use super::placeholder::traces;
 use super::screen::Screen;
 use super::shown_files;
 use super::sources::Sources;
-use crate::detect::{self, Finding, placeholder};
+use super::wording::{denial, names};
+use crate::detect::{self, Finding};
 use crate::hooks::site::Site;
+use crate::messages::{Message, kinds, message};
 use crate::model::{Rewrite, Tool, ToolCall, Verdict};
 use crate::shell::{self, Effect};
 use crate::sys::files::LineCounter;
 use crate::sys::{json, paths};
-
-const HOW_TO_EDIT: &str = "To change the file that holds the value, edit text that has no placeholder, or write that same \
-    file whole with its placeholders unchanged. To use the value elsewhere, have a command copy it without printing it, \
-    or ask the user.";
 
 pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Result<Verdict> {
     let ledger = &conversation.ledger;
@@ -37,8 +34,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         return Ok(Verdict::pass());
     }
     let own = guards.own();
-    let deny = |reason: &str| Verdict::block(format!("{} denied this call: {reason} {HOW_TO_EDIT}", names(&own)));
-    let not_the_value = || deny("a [REDACTED:...] placeholder is not the real value, and here it cannot be put back.");
+    let not_the_value = || denial(&own, message!("placeholder-denied", guards = names(&own)));
     let site = Site::new(&own[0].setup, conversation.session);
     let findings_in = |path: &Path, text: &str| -> Result<Vec<Finding>> {
         let heeded = guards.all()?.into_iter().filter(|guard| !guard.allows_path(path));
@@ -86,30 +82,23 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         let sources = Sources::of_files(&[], site.project());
         findings.retain(|it| was_seen && (ledger.has_hidden(&before, it) || !sources.file_excuses(&path, &before, it)));
         findings = ledger.unknown(&before, findings);
-        let place = |finding: &Finding| -> Result<String> {
+        let about = |id: &'static str, finding: &Finding| -> Result<Message> {
             let name = path.strip_prefix(site.project()).unwrap_or(&path).to_string_lossy();
-            let name = detect::masked(&Vec::from_iter(guards.all()?.iter().map(|guard| &guard.detector)), &name);
+            let path = detect::masked(&Vec::from_iter(guards.all()?.iter().map(|guard| &guard.detector)), &name);
             let line = LineCounter::new(&before).at(finding.range.start);
-            Ok(format!("the hidden value ({}) on line {line} of {name}", finding.kind))
+            Ok(message!(id, guards = names(&own), kind = kinds::name(finding.kind), line, path))
         };
         let question = match (&after, findings.first()) {
             (_, None) => None,
             (After::Text(text), _) => match loss::find(&before, &findings, text)? {
-                Some(loss) if loss.is_accident => {
-                    return Ok(deny(&format!("it would damage {}.", place(loss.finding)?)));
-                }
-                loss => loss.map(|loss| anyhow::Ok(format!("would remove {}", place(loss.finding)?))).transpose()?,
+                Some(loss) if loss.is_accident => return Ok(denial(&own, about("value-damaged", loss.finding)?)),
+                loss => loss.map(|loss| about("value-removed", loss.finding)).transpose()?,
             },
-            (After::Deleted, Some(first)) => Some(format!("would delete {}", place(first)?)),
-            (_, Some(first)) => Some(format!("may change {}", place(first)?)),
+            (After::Deleted, Some(first)) => Some(about("value-deleted", first)?),
+            (_, Some(first)) => Some(about("value-may-change", first)?),
         };
         if let Some(question) = question {
-            let reason = format!(
-                "{}: this {question}. The model has seen only {}...] there.",
-                names(&own),
-                placeholder::OPENING
-            );
-            verdict = verdict.merge(Verdict::ask(reason));
+            verdict = verdict.merge(Verdict::ask(question));
         }
         shown_files::expect_change(&path, conversation);
     }

@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
+use crate::messages::{Message, message};
+
 use lines::{
     COLUMN_SEPARATORS, LIST_SEPARATORS, OTHER_HEADINGS, TERM_HEADINGS, is_among, is_comment, is_entry, is_heading,
     is_plain, letters, quoted, split, split_note, without_bullet,
@@ -99,7 +101,7 @@ impl WordList {
     }
 
     /// How many terms were read and how, or an error for a line that would block nothing.
-    pub fn check(&self) -> Result<Vec<String>> {
+    pub fn check(&self) -> Result<Vec<Message>> {
         let place = |numbers: &[usize]| {
             let shown = numbers.iter().take(5).map(usize::to_string).collect::<Vec<_>>().join(", ");
             let more = if numbers.len() > 5 { format!(" and {} more", numbers.len() - 5) } else { String::new() };
@@ -113,10 +115,10 @@ impl WordList {
             count > 0 || self.terms.is_empty(),
             "it has no term, only headings, notes or punctuation; list the terms"
         );
-        let mut notes = vec![format!("{count} term{} read.", if count == 1 { "" } else { "s" })];
+        let mut notes = vec![message!("note-terms", count)];
         notes.extend(self.readings.iter().map(|(reading, numbers)| match numbers[..] {
             [0] => "only the terms of this JSON or TOML are blocked, not its notes or the names of its lists.".into(),
-            _ => format!("{}: {}.", place(numbers), reading.explained()),
+            _ => format!("{}: {}.", place(numbers), reading.explained()).into(),
         }));
         Ok(notes)
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::runner::Runner;
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
+use crate::messages::message;
 use crate::model::Verdict;
 use crate::shell;
 use crate::sys::git::{self, Repository};
@@ -16,12 +17,9 @@ use crate::sys::paths;
 pub fn judge(commands: &[String], line: &str, runner: &Runner, site: &Site) -> Result<Verdict> {
     let folder = (!commands.is_empty() && line.contains("git")).then(|| folder_to_check(line, site)).flatten();
     let Some(folder) = folder else { return Ok(Verdict::pass()) };
-    Ok(runner.first_failure(commands, &folder, None)?.map_or_else(Verdict::pass, |failure| {
-        Verdict::block(format!(
-            "[check] Nothing in this call was run, because it commits and {}\nFix that in a call of its own, then commit again.",
-            failure.report
-        ))
-    }))
+    Ok(runner
+        .first_failure(commands, &folder, None)?
+        .map_or_else(Verdict::pass, |failure| Verdict::block(message!("check-commit-denied", report = failure.report))))
 }
 
 /// The project's folder in the working tree where `line` commits. `None` if it commits nothing of the project.

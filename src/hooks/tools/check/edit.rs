@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::runner::{PLACEHOLDER, Runner, VARIABLE};
 use crate::hooks::site::Site;
 use crate::hooks::tools::{edited, format_on_edit};
+use crate::messages::{Message, message};
 use crate::model::{Input, Verdict};
 use crate::shell::{self, is_listed};
 use crate::sys::{gitignore, path_list};
@@ -88,7 +89,7 @@ pub fn judge(values: &[String], runner: &Runner, site: &Site, input: &Input) -> 
     Ok(Verdict { context, ..Verdict::pass() })
 }
 
-pub fn check(values: &[String], runner: &Runner) -> Result<Vec<String>> {
+pub fn check(values: &[String], runner: &Runner) -> Result<Vec<Message>> {
     let mut notes = Vec::new();
     for rule in values.iter().map(|value| Rule::parse(value)) {
         notes.extend(runner.check("edit", rule.command)?);
@@ -97,10 +98,7 @@ pub fn check(values: &[String], runner: &Runner) -> Result<Vec<String>> {
         path_list::check(&list, &runner.setup.project(), &runner.setup.places.home)
             .context("`edit` has a bad file pattern")?;
         if let Some(patterns) = rule.implied_patterns().filter(|_| rule.patterns.is_none()) {
-            notes.push(format!(
-                "`{}` runs on {patterns} only; write 'edit=PATTERNS: COMMAND' to choose other files.",
-                rule.command
-            ));
+            notes.push(message!("note-some-files", command = rule.command, patterns));
         }
     }
     Ok(notes)

@@ -16,8 +16,9 @@ use serde::Deserialize;
 use super::turn_note::TurnNote;
 use super::{neighbours, notify};
 use crate::hooks::context::user_command;
-use crate::hooks::hook::{Hook, Setup};
+use crate::hooks::hook::{Hook, Setup, failure};
 use crate::hooks::site::Site;
+use crate::messages::Message;
 use crate::model::{Decision, Event, Input, ToolCall, Verdict};
 use runner::Runner;
 use stop::Turn;
@@ -71,7 +72,7 @@ impl Hook for Check {
         }
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         let runner = self.tries().and(self.runner(setup))?;
         let mut notes = edit::check(&self.edit, &runner)?;
         for (option, lines) in [("stop", &self.stop), ("commit", &self.commit)] {
@@ -116,9 +117,7 @@ fn with_notification(result: Result<Verdict>, setup: &Setup, input: &Input) -> R
     let notified = notify::after_check(&setup.places, input);
     match result {
         // An error has no room for the bell.
-        Err(error) if notified.rings_bell => {
-            Ok(Verdict::notice(format!("check could not do its job: {error:#}")).merge(notified))
-        }
+        Err(error) if notified.rings_bell => Ok(Verdict::notice(failure(&[Check::NAME], error)).merge(notified)),
         result => Ok(result?.merge(notified)),
     }
 }

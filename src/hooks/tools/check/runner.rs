@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::output;
 use crate::detect;
@@ -14,6 +14,7 @@ use crate::hooks::hook::Setup;
 use crate::hooks::tools::edited::tool_folders;
 use crate::hooks::tools::endless::seems_endless;
 use crate::hooks::tools::excerpt::excerpt;
+use crate::messages::{Message, message};
 use crate::model::Scope;
 use crate::shell::{self, is_listed};
 use crate::sys::{paths, process};
@@ -64,11 +65,11 @@ impl Runner<'_> {
             // A whole path never starts with `-`, and still holds after a `cd` in the command.
             command.envs(file.map(paths::as_text).transpose()?.map(|path| (VARIABLE, path)));
             let (shown, time_left) = (excerpt(&ui::masked(line)), deadline.saturating_duration_since(Instant::now()));
-            let Some(ended) =
-                process::run_attended(&mut command, time_left).with_context(|| format!("cannot start `{shown}`"))?
+            let Some(ended) = process::run_attended(&mut command, time_left)
+                .map_err(|cause| message!("cannot-start", command = &shown, cause))?
             else {
-                let seconds = self.timeout.as_secs_f32();
-                bail!("`{shown}` did not finish in {seconds} seconds and was ended; --set timeout=SECONDS allows more");
+                let seconds = self.timeout.as_secs_f32().to_string();
+                bail!(message!("check-too-slow", command = shown, seconds));
             };
             let status = ended.status.to_string();
             if ended.status.success() {
@@ -88,7 +89,7 @@ impl Runner<'_> {
         }
         match missing {
             Some((shown, cause)) => {
-                bail!("`{shown}` could not be run ({cause}); install what it needs, or set another command")
+                bail!(message!("check-cannot-run", command = shown, cause))
             }
             None => Ok(None),
         }
@@ -117,7 +118,7 @@ impl Runner<'_> {
     }
 
     /// Notes on a command of `option`. It is not run: `add` may be a dry run.
-    pub fn check(&self, option: &str, line: &str) -> Result<Vec<String>> {
+    pub fn check(&self, option: &str, line: &str) -> Result<Vec<Message>> {
         ensure!(
             !line.trim().is_empty(),
             "`{option}` has an empty command; write one, or take it out with --unset {option}"
@@ -132,13 +133,10 @@ impl Runner<'_> {
         if let Some(program) = words.first().filter(is_program)
             && which::which_in(program, Some(self.search_path(&project)), &project).is_err()
         {
-            notes.push(format!("`{program}` is not installed here; until it is, `{option}` only gives you a notice."));
+            notes.push(message!("note-not-installed", program, option));
         }
         if seems_endless(line) {
-            notes.push(format!(
-                "`{}` looks like a command that never ends; if so, it will only time out.",
-                excerpt(line)
-            ));
+            notes.push(message!("note-endless", command = excerpt(line)));
         }
         Ok(notes)
     }

@@ -7,6 +7,7 @@ use super::runner::Runner;
 use super::snapshot::Snapshot;
 use crate::client::transcript;
 use crate::hooks::site::Site;
+use crate::messages::message;
 use crate::model::{Event, Input, ToolCall, Verdict};
 
 #[derive(Serialize, Deserialize, Default)]
@@ -80,13 +81,9 @@ impl Turn {
         let Some(failure) = failure else { return Ok(Verdict::pass()) };
         let (command, attempts) = (&failure.command, self.failures.len());
         let notice = if self.failures.contains(&failure.fingerprint) {
-            format!(
-                "check: `{command}` failed again in the same way, so the turn ends here. Run it to see what is left."
-            )
+            message!("check-same-failure", command)
         } else if attempts >= tries {
-            format!(
-                "check: `{command}` still fails after the last try, so the turn ends here. Run it to see what is left."
-            )
+            message!("check-last-try", command)
         } else {
             self.failures.push(failure.fingerprint);
             self.is_sent_back = true;

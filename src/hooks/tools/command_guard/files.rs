@@ -1,24 +1,19 @@
 //! Which changes to files cannot be undone. That depends on where the path leads.
 
-use super::harm::{Harm, Level};
+use super::harm::Harm;
 use super::lists;
 use super::target::{Place, Target};
 use crate::hooks::site::Site;
 use crate::shell::{self, Change, Command, Effect, Error, RedirectKind, UNKNOWN};
 use crate::sys::wildcard;
 
-const fn deny(does: &'static str, safer: &'static str) -> Option<Harm> {
-    Some(Harm { level: Level::Deny, does, safer })
+const fn deny(id: &'static str) -> Option<Harm> {
+    Some(Harm::deny(id))
 }
 
-const fn ask(does: &'static str, safer: &'static str) -> Option<Harm> {
-    Some(Harm { level: Level::Ask, does, safer })
+const fn ask(id: &'static str) -> Option<Harm> {
+    Some(Harm::ask(id))
 }
-
-const NAME_THEM: &str = "name the folders meant, as in `rm -r build`";
-const MOVE_ASIDE: &str = "move it aside with `mv`, or leave it to the user";
-const WRITE_IT_OUT: &str = "write the path out, so that it can be checked";
-const KEEP_A_COPY: &str = "append with `>>`, or keep a copy with `cp` first";
 
 pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Harm>, Error> {
     if change.text == "/dev/null" && !matches!(change.effect, Effect::Delete | Effect::DeleteTree) {
@@ -27,7 +22,7 @@ pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Ha
     let target = Target::of(change, command, site)?;
     let writes_contents = matches!(change.effect, Effect::Edit | Effect::Overwrite | Effect::Replace | Effect::Wipe);
     if writes_contents && target.is_disk(command) {
-        return Ok(deny("writes straight to a disk", "write to an image file, and leave the disk to the user"));
+        return Ok(deny("harm-writes-disk"));
     }
     if target.is_temporary(site) {
         return Ok(None);
@@ -39,9 +34,7 @@ pub fn harm(change: &Change, command: &Command, site: &Site) -> Result<Option<Ha
         Effect::Delete => target.deletion(false),
         Effect::Wipe if shell::is_listed("shred wipe", command.program()) => {
             let is_work = !target.lists("disposable files", target.last_name());
-            target
-                .deletion(false)
-                .or(ask("destroys a file beyond recovery", "plain `rm`, or `git rm`").filter(|_| is_work))
+            target.deletion(false).or(ask("harm-shreds-file").filter(|_| is_work))
         }
         Effect::Wipe | Effect::Overwrite | Effect::Replace => target.overwriting(change, command),
         Effect::Edit => None,
@@ -57,15 +50,11 @@ impl Target {
             Place::Project(inside) => self.deletion_in_project(inside, is_tree),
             Place::Unknown if self.name.split('/').any(|name| self.lists("build output", name)) => None,
             Place::Unknown if !is_tree && self.lists("disposable files", self.last_name()) => None,
-            Place::Unknown => {
-                ask("deletes a path that is not known until it runs, so nothing can be saved", WRITE_IT_OUT)
-            }
-            _ if self.is_system_folder() && (is_tree || is_pattern) => {
-                deny("deletes the home folder, a system folder or one that holds the project", NAME_THEM)
-            }
+            Place::Unknown => ask("harm-deletes-unknown-path"),
+            _ if self.is_system_folder() && (is_tree || is_pattern) => deny("harm-deletes-system-folder"),
             _ if self.is("disposable paths") || self.lists("disposable files", self.last_name()) => None,
-            _ if is_tree && self.is("personal files") => deny("deletes keys or personal settings", MOVE_ASIDE),
-            _ => ask("deletes outside the project", MOVE_ASIDE),
+            _ if is_tree && self.is("personal files") => deny("harm-deletes-personal-files"),
+            _ => ask("harm-deletes-outside"),
         }
     }
 
@@ -74,8 +63,8 @@ impl Target {
         let is_root = inside.is_empty();
         if is_root && self.is_everything() {
             return match is_tree {
-                true => deny("deletes the whole project", NAME_THEM),
-                false => names.first().and(ask("deletes the project's files wholesale", "name the files meant")),
+                true => deny("harm-deletes-project"),
+                false => names.first().and(ask("harm-deletes-project-files")),
             };
         }
         if let Some(git) = names.iter().position(|name| wildcard::glob_matches(&name.to_lowercase(), ".git")) {
@@ -87,20 +76,20 @@ impl Target {
             return if is_vendored || self.lists("disposable in .git", &within) || !is_tree && within.is_empty() {
                 None
             } else if is_own && is_history {
-                deny("deletes the repository's history", "`git checkout --orphan NAME` starts afresh and keeps it")
+                deny("harm-deletes-history")
             } else {
-                ask("deletes part or all of a git repository", "use git's own commands, or move it aside")
+                ask("harm-deletes-repository")
             };
         }
         match names[..] {
             [only] | [only, "*"] if is_root && is_tree && only.chars().all(|character| character == UNKNOWN) => {
-                ask("deletes the whole project if the variable is empty", WRITE_IT_OUT)
+                ask("harm-deletes-if-empty")
             }
             [picked] | ["**", picked] if is_root && is_tree && picked.chars().eq(['*', UNKNOWN]) => {
-                ask("deletes whichever of the project's folders a filter picks", NAME_THEM)
+                ask("harm-deletes-by-filter")
             }
             ["**", kind] if lists::items("source files").any(|source| source.eq_ignore_ascii_case(kind)) => {
-                ask("deletes every source file of a kind", "`git rm` refuses to lose changes")
+                ask("harm-deletes-sources")
             }
             _ => None,
         }
@@ -124,14 +113,14 @@ impl Target {
         let holds_data =
             || !command.is_remote && self.base.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         if self.is_in_git_folder() || is_outside && (self.is("system files") || self.is("personal files")) {
-            ask("overwrites a file that the system, git or the user depends on", KEEP_A_COPY)
+            ask("harm-overwrites-vital-file")
         } else if is_outside && (change.effect == Effect::Wipe || is_redirect && self.globs.is_empty() && holds_data())
         {
-            ask("overwrites a file outside the project", KEEP_A_COPY)
+            ask("harm-overwrites-outside")
         } else if change.effect == Effect::Wipe && self.place == Place::Project(Vec::new()) && self.is_everything() {
-            ask("empties every file in the project", "name the files meant")
+            ask("harm-empties-project")
         } else if command.program() == "dd" && !is_redirect && self.name == UNKNOWN.to_string() {
-            ask("overwrites a file or disk that is not known until it runs", WRITE_IT_OUT)
+            ask("harm-overwrites-unknown")
         } else {
             None
         }
@@ -143,11 +132,10 @@ impl Target {
             Place::Unknown => false,
             _ => self.is_system_folder() || self.is("system files") || self.name == "~/.ssh",
         };
-        ask("moves away what the system or the project depends on", "copy it with `cp -a`").filter(|_| is_vital)
+        ask("harm-moves-vital-files").filter(|_| is_vital)
     }
 
     fn permissions(&self, effect: Effect, command: &Command) -> Option<Harm> {
-        const SAFER: &str = "change only the files that need it";
         let is_tree = effect == Effect::PermissionsOfTree;
         let is_extreme = command
             .arguments()
@@ -156,15 +144,15 @@ impl Target {
             .any(|word| shell::is_listed("777 0777 000 0000 a+rwx a-rwx", &word.text));
         match &self.place {
             Place::Unknown => None,
-            Place::Project(inside) => ask("replaces the mode of every file in the project", SAFER)
+            Place::Project(inside) => ask("harm-project-permissions")
                 .filter(|_| is_tree && is_extreme && inside.is_empty() && self.is_everything()),
-            _ if is_tree && self.is_system_folder() => deny("changes who may use a whole system or home folder", SAFER),
+            _ if is_tree && self.is_system_folder() => deny("harm-system-permissions"),
             _ if self.is_system_folder()
                 || self.is("system files")
                 || is_tree && self.is("system trees")
                 || is_extreme && (is_tree || self.is("personal files")) =>
             {
-                ask("changes who may use files that the system or the user depends on", SAFER)
+                ask("harm-vital-permissions")
             }
             _ => None,
         }

@@ -15,6 +15,7 @@ use super::{files, lists};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::hooks::tools::excerpt::excerpt;
+use crate::messages::{Message, message};
 use crate::shell::{self, Change, Command, Effect, Error};
 use crate::sys::git::Repository;
 use crate::sys::wildcard;
@@ -22,35 +23,17 @@ use crate::sys::wildcard;
 /// How far to follow a script that runs a command that runs a script.
 const MAX_INLINE_DEPTH: usize = 3;
 
-const DENIED_BY_USER: Harm =
-    Harm { level: Level::Deny, does: "is on the `deny` list", safer: "do without it, or ask the user to run it" };
-
-const FORK_BOMB: Harm =
-    Harm { level: Level::Deny, does: "starts copies of itself without end", safer: "use a loop with a limit" };
-
-const AFTER_FAILED_CD: Harm = Harm {
-    level: Level::Ask,
-    does: "follows a `cd` to a folder that does not exist, so it would run in the wrong one",
-    safer: "join the two with `&&`",
-};
-
-const UNREADABLE: Harm = Harm {
-    level: Level::Ask,
-    does: "runs commands that are not known until it runs",
-    safer: "print them first, and then run them written out",
-};
-
-const KILLS_RUNTIME: Harm = Harm {
-    level: Level::Ask,
-    does: "ends every process of a runtime, also those of other programs and perhaps the client itself",
-    safer: "end the one process by its id or its port",
-};
+const DENIED_BY_USER: Harm = Harm::deny("harm-deny-listed");
+const FORK_BOMB: Harm = Harm::deny("harm-fork-bomb");
+const AFTER_FAILED_CD: Harm = Harm::ask("harm-failed-cd");
+const UNREADABLE: Harm = Harm::ask("harm-unknown-commands");
+const KILLS_RUNTIME: Harm = Harm::ask("harm-kills-runtime");
 
 pub struct Finding {
     pub level: Level,
     /// For the record.
-    pub kind: &'static str,
-    pub reason: String,
+    pub kind: String,
+    pub reason: Message,
 }
 
 pub struct Judge<'a> {
@@ -156,58 +139,45 @@ impl Judge<'_> {
     }
 
     fn note(&mut self, harm: Harm, command: &Command, origins: &[&Command]) {
-        self.keep(harm.level, harm.does, || {
-            format!("command-guard: {} {}. Safer: {}.", quoted(command, origins), harm.does, harm.safer)
-        });
+        self.keep(harm.level, || (harm.kind(), harm.reason(quoted(command, origins))));
     }
 
     fn note_advice(&mut self, advice: &str, command: &Command) {
-        self.keep(Level::Deny, "has a replacement in `instead`", || {
-            let command = excerpt(&shown(command));
-            format!("command-guard: `{command}` is against a rule of the user's, who says: {advice}")
-        });
+        let reason = || message!("command-replaced", command = excerpt(&shown(command)), advice);
+        self.keep(Level::Deny, || ("has a replacement in `instead`".to_owned(), reason()));
     }
 
     fn note_deed(&mut self, deed: Deed, command: &Command) {
         let command = excerpt(&shown(command));
-        self.keep(Level::Ask, "changes a branch listed in `branches`", || match deed {
-            Deed::Commit(branch) => format!(
-                "command-guard: `{command}` commits on `{}`, which the `branches` option protects. \
-                 Safer: start a branch with `git switch -c NAME`.",
-                excerpt(&branch)
-            ),
-            Deed::Push(branch) => format!(
-                "command-guard: `{command}` pushes to `{}`, which the `branches` option protects. \
-                 Safer: push another branch, and open a pull request.",
-                excerpt(&branch)
-            ),
-            Deed::Unknown => format!(
-                "command-guard: `{command}` changes a branch that is not known until it runs, and the `branches` \
-                 option protects some. Safer: write the branch and the folder out."
-            ),
-        });
+        let reason = match deed {
+            Deed::Commit(branch) => message!("branch-commit", command, branch = excerpt(&branch)),
+            Deed::Push(branch) => message!("branch-push", command, branch = excerpt(&branch)),
+            Deed::Unknown => message!("branch-unknown", command),
+        };
+        self.keep(Level::Ask, || ("changes a branch listed in `branches`".to_owned(), reason));
     }
 
     /// Of equals, the first stays.
-    fn keep(&mut self, level: Level, kind: &'static str, reason: impl FnOnce() -> String) {
+    fn keep(&mut self, level: Level, kind_and_reason: impl FnOnce() -> (String, Message)) {
         if self.worst.as_ref().is_none_or(|worst| level > worst.level) {
-            self.worst = Some(Finding { level, kind, reason: reason() });
+            let (kind, reason) = kind_and_reason();
+            self.worst = Some(Finding { level, kind, reason });
         }
     }
 }
 
 /// In backquotes, with the command that implies it.
-fn quoted(command: &Command, origins: &[&Command]) -> String {
+fn quoted(command: &Command, origins: &[&Command]) -> Message {
     let text = excerpt(&shown(command));
     match origins.first() {
         Some(origin) if origin.program() == "git" && command.program() == "git" => {
-            format!("`{}`", excerpt(&shown(origin)))
+            format!("`{}`", excerpt(&shown(origin))).into()
         }
         Some(origin) => {
             let text = text.trim_start_matches("query ").trim_start_matches("call ");
-            format!("`{}`, by way of `{text}`,", excerpt(&shown(origin)))
+            message!("command-by-way-of", origin = excerpt(&shown(origin)), command = text)
         }
-        None => format!("`{text}`"),
+        None => format!("`{text}`").into(),
     }
 }
 

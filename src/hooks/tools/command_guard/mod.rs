@@ -25,6 +25,8 @@ use serde::Deserialize;
 
 use crate::hooks::hook::{Hook, Ineffective, Setup};
 use crate::hooks::site::Site;
+use crate::hooks::tools::own_words::with_own_words;
+use crate::messages::{Message, message};
 use crate::model::{Input, ToolCall, Verdict};
 use branches::Branches;
 use entry::Entry;
@@ -42,6 +44,7 @@ pub struct CommandGuard {
     deny: Vec<String>,
     instead: IndexMap<String, String>,
     branches: Vec<String>,
+    message: String,
 }
 
 impl Hook for CommandGuard {
@@ -64,30 +67,29 @@ impl Hook for CommandGuard {
             rescue: Rescue::default(),
         };
         let outcome = site.commands_in(*dialect, line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
-        let kinds = Vec::from_iter(judge.worst.iter().map(|worst| worst.kind));
+        let kinds = Vec::from_iter(judge.worst.iter().map(|worst| worst.kind.clone()));
         let question = match (judge.worst, outcome) {
             (Some(Finding { level: Level::Deny, reason, .. }), _) => {
-                return Ok(Verdict { kinds, ..Verdict::block(reason) });
+                return Ok(Verdict { kinds, ..Verdict::block(with_own_words(reason, &self.message)) });
             }
             (Some(Finding { reason, .. }), _) => Some(reason),
-            (None, Err(error)) => Some(format!(
-                "command-guard cannot tell what this command does: {error}. Safer: split it into simpler commands."
-            )),
+            (None, Err(error)) => Some(message!("command-unsure", cause = error)),
             (None, Ok(())) => None,
         };
         let saved = judge.rescue.carry_out(line, &site, input.session.is_rehearsal, started);
-        let unsaved = |error| format!("command-guard could not save what this would destroy: {error:#}.");
+        let unsaved = |cause| message!("not-saved", cause);
+        let ask = |question| Verdict::ask(with_own_words(question, &self.message));
         let verdict = match (question, saved) {
             (None, Ok(notice)) => Verdict { notice, ..Verdict::pass() },
-            (None, Err(error)) => Verdict::ask(unsaved(error)),
-            (Some(question), saved) => Verdict::ask(
-                saved.unwrap_or_else(|it| Some(unsaved(it))).map_or(question.clone(), |it| format!("{question}\n{it}")),
-            ),
+            (None, Err(error)) => ask(unsaved(error)),
+            (Some(question), saved) => {
+                ask(Message::lines([question].into_iter().chain(saved.unwrap_or_else(|it| Some(unsaved(it))))))
+            }
         };
         Ok(Verdict { kinds, ..verdict })
     }
 
-    fn check(&self, setup: &Setup) -> Result<Vec<String>> {
+    fn check(&self, setup: &Setup) -> Result<Vec<Message>> {
         self.entries(setup)?;
         self.deny.iter().try_for_each(|text| entry::check(text)).context(Ineffective("deny"))?;
         Instead::parse(&self.instead, &setup.places.home)?;
@@ -99,7 +101,7 @@ impl Hook for CommandGuard {
             unclear.map(|text| format!("`{text}` is read as a regular expression, in which `.*` is any text"));
         let choices = self.deny.iter().filter(|it| it.contains('|') && !it.contains(" | ") && !it.contains('('));
         let choices = choices.map(|text| format!("In `{text}`, `|` chooses between two words, not two commands"));
-        Ok(unclear.chain(choices).collect())
+        Ok(unclear.chain(choices).map(Message::Text).collect())
     }
 }
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::stakes::{self, Doom, Stakes};
 use super::target::{Place, Target};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::hooks::tools::excerpt::excerpt;
+use crate::messages::{Message, message};
 use crate::shell::{self, Change, Command, Effect, Error};
 use crate::store::saved::{Name, Occasion};
 use crate::sys::{self, program};
@@ -119,36 +120,32 @@ impl Rescue {
     }
 
     /// Returns what the user should be told. An error says what would be lost.
-    pub fn carry_out(&self, line: &str, site: &Site, is_rehearsal: bool, started: Instant) -> Result<Option<String>> {
+    pub fn carry_out(&self, line: &str, site: &Site, is_rehearsal: bool, started: Instant) -> Result<Option<Message>> {
         if self.git_failed {
-            bail!("git does not say which files it would discard");
+            bail!(message!("save-git-silent"));
         }
         let stakes = if self.dooms.is_empty() {
             Stakes::default()
         } else {
-            stakes::find(&self.dooms).with_context(|| self.places(site))?
+            stakes::find(&self.dooms).map_err(|cause| message!("with-cause", problem = self.places(site), cause))?
         };
         if stakes.files == 0 {
             return Ok(None);
         }
-        let what = format!("{} ({})", ui::count(stakes.files, "file"), ui::size(stakes.bytes));
+        let (files, size) = (stakes.files, &ui::size(stakes.bytes));
         if is_rehearsal {
-            return Ok(Some(format!("command-guard would first save {what} that cannot be had again.")));
+            return Ok(Some(message!("would-save", files, size)));
         }
         let occasion =
             Occasion { command: excerpt(&ui::masked(line)), project: Name::of(site.workspace()), is_displaced: false };
         let id = copy(&occasion, &stakes.paths, TIME_IN_ALL.saturating_sub(started.elapsed()));
-        let id = id.with_context(|| format!("{what} of {}", self.places(site)))?;
+        let id = id.map_err(|cause| message!("not-copied", files, size, places = self.places(site), cause))?;
         let is_substantial = stakes.files >= MANY_FILES || stakes.bytes >= MANY_BYTES || stakes.holds_work;
-        Ok((is_substantial && self.dooms.len() > self.edits).then(|| {
-            format!(
-                "command-guard saved {what} first: `{}` gives them back.",
-                program::command(&format!("restore {id}"))
-            )
-        }))
+        Ok((is_substantial && self.dooms.len() > self.edits)
+            .then(|| message!("saved", files, size, restore = program::command(&format!("restore {id}")))))
     }
 
-    fn places(&self, site: &Site) -> String {
+    fn places(&self, site: &Site) -> Message {
         let name = |doom: &Doom| {
             let path: PathBuf = doom
                 .base
@@ -159,7 +156,7 @@ impl Rescue {
                 .collect();
             format!("`{}`", excerpt(&path.to_string_lossy()))
         };
-        ui::enumerate(self.dooms.iter().take(3).map(name).chain((self.dooms.len() > 3).then(|| "more".to_owned())))
+        Message::first_of(3, self.dooms.iter().map(name))
     }
 }
 
@@ -171,10 +168,10 @@ fn overlap(one: &Path, other: &Path, site: &Site) -> bool {
 fn copy(occasion: &Occasion, paths: &[PathBuf], time: Duration) -> Result<String> {
     let request = serde_json::to_vec(&(occasion, Vec::from_iter(paths.iter().map(|path| Name::of(path)))))?;
     let output = sys::process::run(process::Command::new(std::env::current_exe()?).arg("save"), &request, time)?;
-    let output = output.context("the copy took too long")?;
+    let output = output.ok_or(message!("save-too-slow"))?;
     match String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: ") {
         _ if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        "" => Err(anyhow!("the copy was cut short")),
+        "" => Err(message!("save-cut-short").into()),
         cause => Err(anyhow!("{cause}")),
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of `commands.txt`.
 
-use super::harm::{Harm, Level};
+use super::harm::Harm;
 use super::pattern::Pattern;
 use crate::shell::{Args, Command};
 
@@ -25,10 +25,9 @@ impl Rules {
         for end in memchr::memchr_iter(b'\n', TEXT.as_bytes()) {
             let line = TEXT[std::mem::replace(&mut start, end + 1)..end].trim_end();
             match line.split_at_checked(5) {
-                Some(("deny ", does)) => harm = Some(Harm { level: Level::Deny, does, safer: "" }),
-                Some(("ask  ", does)) => harm = Some(Harm { level: Level::Ask, does, safer: "" }),
+                Some(("deny ", id)) => harm = Some(Harm::deny(id)),
+                Some(("ask  ", id)) => harm = Some(Harm::ask(id)),
                 Some(("pass ", _)) => harm = None,
-                Some(("try  ", safer)) => harm = harm.map(|harm| Harm { safer, ..harm }),
                 _ if let Some(pattern) = line.strip_prefix("  ") => {
                     let programs = pattern.as_bytes().split(|byte| *byte == b' ').next().unwrap_or_default();
                     let initials = programs.split(|byte| *byte == b'|').fold(0, |bits, name| bits | initial(name));

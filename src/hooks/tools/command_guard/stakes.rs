@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::lists;
 use crate::hooks::git::{changed_files, names};
+use crate::messages::message;
 use crate::shell::UNKNOWN;
 use crate::sys::files::MEGABYTE;
 use crate::sys::git::{self, Repository};
@@ -73,7 +74,7 @@ pub fn find(dooms: &[Doom]) -> Result<Stakes> {
     let size = |(_, metadata): (&PathBuf, &Metadata)| if metadata.is_file() { metadata.len() } else { 0 };
     let at_stake = || search.found.iter().filter(|(path, metadata)| !metadata.is_dir() && !clean.contains(*path));
     let (files, bytes) = (at_stake().count(), at_stake().map(size).sum());
-    ensure!(bytes <= MOST_BYTES, "{} of {} are too much to save", ui::count(files, "file"), ui::size(bytes));
+    ensure!(bytes <= MOST_BYTES, message!("save-too-large", files, size = ui::size(bytes)));
     let holds_work = at_stake().any(|(path, _)| changed.contains(path) || is_named("precious files", path));
     let takes_clean = search.found.iter().map(size).sum::<u64>() - bytes <= MOST_CLEAN_BYTES;
     let paths =
@@ -126,8 +127,7 @@ impl Search {
         self.seen += entries.len();
         ensure!(
             self.seen <= MOST_ENTRIES && Instant::now() < self.deadline,
-            "over {} files are too many to save",
-            self.seen - 1
+            message!("save-too-many", files = self.seen - 1)
         );
         Ok(entries)
     }

@@ -13,6 +13,7 @@ use super::line_endings;
 use crate::hooks::context::user_command::plain_text;
 use crate::hooks::tools::edited::tool_folders;
 use crate::hooks::tools::excerpt::excerpt;
+use crate::messages::message;
 use crate::shell::is_listed;
 use crate::sys::files::{self, from_toml};
 use crate::sys::{paths, process};
@@ -145,13 +146,14 @@ fn rust_edition(folders: &[&Path]) -> Option<String> {
 
 /// What the formatter printed.
 pub fn finish(command: &mut Command, input: &[u8], name: &str) -> Result<Vec<u8>> {
-    match process::run(command, input, DEADLINE).with_context(|| format!("cannot start `{name}`"))? {
+    match process::run(command, input, DEADLINE).map_err(|cause| message!("cannot-start", command = name, cause))? {
         Some(output) if output.status.success() => Ok(output.stdout),
         Some(output) => {
             // Further lines tend to quote the file.
             let complaint = plain_text(&output.stderr);
-            bail!("`{name}` failed ({}): {}", output.status, excerpt(complaint.lines().next().unwrap_or_default()))
+            let complaint = excerpt(complaint.lines().next().unwrap_or_default());
+            bail!(message!("formatter-failed", command = name, status = output.status.to_string(), complaint))
         }
-        None => bail!("`{name}` did not finish in {} seconds", DEADLINE.as_secs()),
+        None => bail!(message!("formatter-too-slow", command = name, seconds = DEADLINE.as_secs().to_string())),
     }
 }

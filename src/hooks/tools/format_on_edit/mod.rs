@@ -16,6 +16,7 @@ use super::{edited, neighbours};
 use crate::client::Places;
 use crate::hooks::context::user_command;
 use crate::hooks::hook::{Hook, Setup};
+use crate::messages::Message;
 use crate::model::{Input, Verdict};
 use crate::shell::{self, Dialect};
 use formatter::Formatter;
@@ -33,7 +34,7 @@ impl Hook for FormatOnEdit {
         self.format(setup, input, Self::NAME).map(|()| Verdict::pass())
     }
 
-    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+    fn check(&self, _: &Setup) -> Result<Vec<Message>> {
         for (extension, line) in &self.formatters {
             shell::check_syntax(line, Dialect::Posix)
                 .with_context(|| format!("`formatters.{extension}` is not a command"))?;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::messages::Message;
 use crate::model::{Input, Scope};
 use crate::sys::files;
 use crate::sys::notes::{self, Notes};
@@ -15,7 +16,7 @@ struct Formatted {
     /// Stands for the tool call and for the file as it was left.
     edit: String,
     by: String,
-    failure: Option<String>,
+    failure: Option<Message>,
 }
 
 /// Runs `format`, unless a hook other than `caller` has done so for this edit; then its outcome is given.
@@ -29,11 +30,11 @@ pub fn for_edit(file: &Path, scope: Scope, input: &Input, caller: &str, format: 
     let edit = || notes::name_for([call.into(), files::read(file, files::SIZE_LIMIT).unwrap_or_default()].concat());
     let last = notes.get(&name).and_then(|text| serde_json::from_str::<Formatted>(&text).ok());
     if let Some(last) = last.filter(|last| last.by != caller && last.edit == edit()) {
-        return last.failure.map_or(Ok(()), |failure| Err(anyhow!(failure)));
+        return last.failure.map_or(Ok(()), |failure| Err(failure.into()));
     }
     notes.make_room(512);
     let result = format();
-    let failure = result.as_ref().err().map(|error| ui::masked(&format!("{error:#}")));
+    let failure = result.as_ref().err().map(|error| Message::from(error).with_texts(&ui::masked));
     let _ = notes.put_json(&name, &Formatted { edit: edit(), by: caller.to_owned(), failure });
     result
 }

@@ -16,7 +16,8 @@ use super::neighbours;
 use super::turn_note::TurnNote;
 use crate::client::Places;
 use crate::hooks::context::user_command;
-use crate::hooks::hook::{Hook, Setup};
+use crate::hooks::hook::{Hook, Setup, failure};
+use crate::messages::{Message, message};
 use crate::model::{Event, Input, Verdict};
 use crate::shell::{self, Dialect};
 use crate::sys::process;
@@ -58,16 +59,14 @@ impl Hook for Notify {
         self.answer(setup, input)
     }
 
-    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+    fn check(&self, _: &Setup) -> Result<Vec<Message>> {
         ensure!(self.min_seconds >= 0.0, "`min_seconds` must be 0 or more");
         if let Some(line) = &self.command {
             shell::check_syntax(line, Dialect::Posix).context("`command` is not a shell command")?;
             return Ok(Vec::new());
         }
         let has_desktop = desktop_command(&Note { title: String::new(), message: String::new() }).is_some();
-        let note =
-            "there is no desktop notifier here, so it rings the terminal's bell; `--set command=...` runs your own";
-        Ok(if has_desktop { Vec::new() } else { vec![note.to_owned()] })
+        Ok(if has_desktop { Vec::new() } else { vec![message!("note-no-notifier")] })
     }
 }
 
@@ -75,7 +74,7 @@ impl Hook for Notify {
 pub fn after_check(places: &Places, input: &Input) -> Verdict {
     let answer = |setup: &Setup| setup.options.typed::<Notify>()?.answer(setup, input);
     let setups = neighbours::active(Notify::NAME, &input.name, places);
-    let failed = |error| Verdict::notice(format!("notify could not do its job: {error:#}"));
+    let failed = |error| Verdict::notice(failure(&[Notify::NAME], error));
     setups.iter().map(|setup| answer(setup).unwrap_or_else(failed)).fold(Verdict::pass(), Verdict::merge)
 }
 
@@ -89,18 +88,23 @@ impl Notify {
         }
         match &input.event {
             _ if !rings => Ok(Verdict::pass()),
-            Event::Done { .. } => self.show("Claude is done", setup, input),
-            Event::Waiting(message) | Event::Idle(message) => {
-                self.show(if message.trim().is_empty() { "Claude is waiting for you" } else { message }, setup, input)
+            Event::Done { .. } => self.show(message!("notify-done"), setup, input),
+            Event::Waiting(text) | Event::Idle(text) if text.trim().is_empty() => {
+                self.show(message!("notify-waiting"), setup, input)
+            }
+            // The client's own text is always English. That of a request says what is asked for, and so is kept.
+            Event::Waiting(text) => self.show(message!("notify-request", text), setup, input),
+            Event::Idle(text) => {
+                self.show(message!("notify-waiting").translation().unwrap_or(text.into()), setup, input)
             }
             _ => Ok(Verdict::pass()),
         }
     }
 
-    fn show(&self, message: &str, setup: &Setup, input: &Input) -> Result<Verdict> {
+    fn show(&self, message: Message, setup: &Setup, input: &Input) -> Result<Verdict> {
         let folder = setup.project();
         let project = excerpt(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
-        let note = Note { title: format!("Claude Code: {project}"), message: excerpt(message) };
+        let note = Note { title: format!("Claude Code: {project}"), message: excerpt(&message.for_user()) };
         let start = |mut command: Command| {
             let variables =
                 [("TITLE", &note.title), ("MESSAGE", &note.message), ("PROJECT", &project), ("EVENT", &input.name)];
@@ -108,7 +112,7 @@ impl Notify {
         };
         if let Some(line) = &self.command {
             let is_working = start(users_command(line)?).context("cannot start `command`")?;
-            ensure!(is_working, "`command` failed; try it in a terminal");
+            ensure!(is_working, message!("notify-command-failed"));
             return Ok(Verdict::pass());
         }
         let is_shown = desktop_command(&note).map(start).is_some_and(|started| started.unwrap_or(false));
