@@ -23,6 +23,7 @@ pub fn run_all(bench: &Bench) {
     bench.heading("scan --mask, 5 MB of one piece");
     awkward_shapes(bench);
     bench.heading("Command");
+    leaks(bench);
     for hooks in [5, 5000] {
         commands(bench, hooks);
     }
@@ -163,6 +164,30 @@ fn against_the_peer(bench: &Bench) {
             ("redact-secret", &peer),
         );
     }
+    if bench.wants("scan, 60 MB in 200 files") {
+        let text = inputs::log(60_000_000);
+        let lines = Vec::from_iter(text.split_inclusive('\n'));
+        let files = lines.chunks(lines.len().div_ceil(200)).enumerate();
+        let paths = Vec::from_iter(files.map(|(index, it)| sandbox.write(format!("logs/{index}.txt"), it.concat())));
+        let peer = Job::new(&sandbox, &Vec::from_iter([&peer].into_iter().chain(&paths).flat_map(|it| it.to_str())));
+        bench.compare("scan, 60 MB in 200 files", &Job::hookctl(&sandbox, "scan logs"), ("redact-secret", &peer));
+    }
+}
+
+fn leaks(bench: &Bench) {
+    let name = "leaks, 200 MB of transcripts";
+    if !bench.wants(name) {
+        return;
+    }
+    let log = inputs::log(4_000_000);
+    let row = |lines: &[&str]| format!("{}\n", json!({"type": "user", "message": {"content": lines.concat()}}));
+    let transcript = String::from_iter(Vec::from_iter(log.split_inclusive('\n')).chunks(50).map(row));
+    let [large, tenth] = [50, 5].map(|count| {
+        let sandbox = Sandbox::new();
+        (0..count).for_each(|index| drop(sandbox.write(format!("~/.claude/projects/shop/{index}.jsonl"), &transcript)));
+        sandbox
+    });
+    bench.compare(name, &Job::hookctl(&large, "leaks"), ("a tenth of it", &Job::hookctl(&tenth, "leaks")));
 }
 
 fn hooks_on_large_input(bench: &Bench) {

@@ -11,6 +11,7 @@ use super::guest::{Protocol, Said};
 use super::guests;
 use crate::model::{Client, Decision, Event, Input, Rewrite, Session, Verdict};
 use crate::sys::notes::{self, Notes};
+use crate::sys::system::System;
 
 pub struct Exchange {
     pub client: Client,
@@ -139,7 +140,7 @@ pub fn handler(entry: &Entry, event: &str, guards: bool, timeout: u32) -> Result
         false => Verdict::notice(format!("{message}.")),
     };
     let fallback = render(verdict, event, entry.client, entry, None).replace('\'', r"\u0027");
-    let command = format!("{} || echo '{fallback}'", entry.invocation()?);
+    let command = entry.command_on(System::HERE, &format!("echo '{fallback}'"))?;
     let mut handler = serde_json::json!({"type": "command", "command": command, "timeout": timeout});
     if is_closed {
         handler["onFailure"] = "block".into();

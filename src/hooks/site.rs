@@ -65,13 +65,8 @@ impl Site {
         })
     }
 
-    /// The commands of a line of bash.
-    pub fn commands(&self, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
-        self.commands_in(Dialect::Bash, line, cwd)
-    }
-
     /// No variable comes from the environment, since a repository can set those.
-    pub fn commands_in(&self, dialect: Dialect, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
+    pub fn commands(&self, dialect: Dialect, line: &str, cwd: &Path) -> Result<Vec<Command>, Error> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let variables =
             [("HOME", text(&self.home)), (PROJECT_VARIABLE, text(&self.project)), ("TMPDIR", "/tmp/".into())];

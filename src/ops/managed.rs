@@ -32,7 +32,7 @@ pub fn prepare(plan: &Plan) -> Result<()> {
     let paths = plan.changes().map(|change| &change.path).chain(plan.program.as_ref().map(|program| &program.link));
     for path in paths.filter(|path| path.iter().any(|name| name == managed::DROP_INS)) {
         let folder = path.ancestors().skip(1).find(|folder| folder.exists()).context("the path has no folder")?;
-        if let Err(error) = tempfile::tempfile_in(folder) {
+        if let Err(error) = files::try_writing_in(folder) {
             bail!(
                 "cannot write in {}: {}; nothing was changed\n\
                  Managed scope takes an administrator's rights, as with sudo. --root DIR writes the same files elsewhere.",

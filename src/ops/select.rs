@@ -10,7 +10,7 @@ use crate::client::{Hook, Places};
 use crate::hooks::catalog;
 use crate::model::{Client, Scope};
 use crate::sys::suggest;
-use crate::{doctor, shell};
+use crate::{doctor, shell, ui};
 
 #[derive(Debug)]
 pub struct Ambiguous(String);
@@ -42,6 +42,13 @@ pub fn select<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Res
     if chosen.is_empty() {
         chosen = by_script(all, target, places)?;
     }
+    // `remove notify` means the built-in, also the second time.
+    if catalog::is_built_in(target)
+        && let Some(namesake) = chosen.first().filter(|hook| hook.own.is_none())
+    {
+        ui::warn(&format!("{target} is a built-in, and is not installed; your script of that name is {}", namesake.id));
+        return Ok(Vec::new());
+    }
     if chosen.is_empty() && !catalog::is_built_in(name) {
         let names = all.iter().flat_map(|hook| [hook.name(), Some(&hook.id)]).flatten();
         let near = suggest::near_miss(name, names.chain(catalog::names().map(|name| name as &str)));
@@ -54,10 +61,8 @@ pub fn select<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Res
 /// `target` is the end of the script's path, with or without the ending of its name.
 fn by_script<'a, 's>(all: &'a [Hook<'s>], target: &str, places: &Places) -> Result<Vec<&'a Hook<'s>>> {
     let (end, whole) = (Path::new(target), shell::normalize(&places.expand(target, &places.project)));
-    let may_lack_ending = !catalog::is_built_in(target);
-    let is_named = |script: &PathBuf| {
-        *script == whole || script.ends_with(end) || may_lack_ending && script.with_extension("").ends_with(end)
-    };
+    let is_named =
+        |script: &PathBuf| *script == whole || script.ends_with(end) || script.with_extension("").ends_with(end);
     let script_of = |hook: &'a Hook<'s>| Some((doctor::scripts(hook, places).into_iter().find(is_named)?, hook));
     let found =
         Vec::from_iter(all.iter().filter(|hook| hook.own.is_none() && !target.is_empty()).filter_map(script_of));

@@ -25,9 +25,14 @@ pub fn plan(places: &Places) -> Result<Plan> {
     let (mut plan, mut stays) = (Plan::default(), Vec::new());
     plan.summary = irreplaceable()?;
     switch::take_back(&mut plan)?;
-    let committed = clear_guests(&mut plan, places)?;
+    let committed = clear_guests(&mut plan, &mut stays, places)?;
     stays.extend(committed.iter().map(|path| stays_committed(path)));
     for folder in settings_folders(places) {
+        if let Some(note) = stays_unwritable(&folder) {
+            let files = [Scope::Project, Scope::Local].map(|scope| Places::settings_file(scope, &folder));
+            stays.extend(files.iter().any(|path| mentions_hookctl(path)).then_some(note));
+            continue;
+        }
         // Another profile's folder, too, is in no project.
         let is_users = paths::same_file(&folder, &places.config)
             || !folder.ends_with(FOLDER)
@@ -163,8 +168,18 @@ fn stays_committed(settings: &Path) -> String {
     format!("{} is committed, and stays. Its guards block once hookctl is gone; {advice}.", settings.display())
 }
 
+/// One project that is read-only must not keep hookctl in all the others.
+fn stays_unwritable(folder: &Path) -> Option<String> {
+    let (cause, advice) = (files::try_writing_in(folder).err()?.kind(), "Make it writable, and run this again there");
+    Some(format!("{} stays with its entries: {cause}. {advice}.", folder.display()))
+}
+
+fn mentions_hookctl(settings: &Path) -> bool {
+    files::read(settings, files::SIZE_LIMIT).is_ok_and(|bytes| files::decode_lossy(&bytes).contains("hookctl"))
+}
+
 /// Takes hookctl out of the other clients' files. Returns those that are committed, and stay.
-fn clear_guests(plan: &mut Plan, places: &Places) -> Result<Vec<PathBuf>> {
+fn clear_guests(plan: &mut Plan, stays: &mut Vec<String>, places: &Places) -> Result<Vec<PathBuf>> {
     let guests = Client::ALL.into_iter().filter(|client| *client != Client::Claude);
     let here = guests.flat_map(|client| Sources::read(&places.for_client(client)).0).map(|it| paths::real(&it.path));
     let mut committed = Vec::new();
@@ -174,6 +189,10 @@ fn clear_guests(plan: &mut Plan, places: &Places) -> Result<Vec<PathBuf>> {
         let Some(Entry { client, scope, .. }) = entries.find(|entry| entry.client != Client::Claude) else { continue };
         if scope == Scope::Project && is_committed(&path) {
             committed.push(path);
+            continue;
+        }
+        if let Some(note) = stays_unwritable(&path.with_file_name("")) {
+            stays.push(note);
             continue;
         }
         // Its options go with those of Claude Code, so no folder of this project is to be taken for theirs.
@@ -202,8 +221,7 @@ fn is_committed(settings: &Path) -> bool {
         git::output(git.args(["cat-file", "blob", &format!("{revision}:./{name}")]), Duration::from_secs(5))
     };
     let has_entries = |bytes: Vec<u8>| files::decode_lossy(&bytes).contains("hookctl");
-    files::read(settings, files::SIZE_LIMIT).is_ok_and(has_entries)
-        && ["HEAD", ""].into_iter().filter_map(show).any(has_entries)
+    mentions_hookctl(settings) && ["HEAD", ""].into_iter().filter_map(show).any(has_entries)
 }
 
 /// The options of the hooks `names`, and the mod. Of a link, as into dotfiles, only the link goes.

@@ -197,3 +197,8 @@ pub fn searchable(bytes: &[u8]) -> (Cow<'_, [u8]>, Cow<'_, str>) {
 pub fn modified(path: &Path) -> Option<std::time::SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
+
+/// Leaves nothing in `folder`.
+pub fn try_writing_in(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder).map(drop)
+}

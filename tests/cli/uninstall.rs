@@ -94,3 +94,15 @@ fn dotfiles_behind_a_link_stay_and_a_moved_or_broken_project_is_named() {
     sandbox.hookctl("uninstall --yes -C ../two").exits(0);
     assert!(!sandbox.path("../two/.claude").exists());
 }
+
+#[test]
+fn a_project_that_is_read_only_is_named_and_holds_up_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.add("secret-guard");
+    sandbox.add("command-guard --scope local");
+    let folder = sandbox.path(".claude");
+    if sandbox.mount(&["-o", "bind,ro", folder.to_str().unwrap(), folder.to_str().unwrap()]) {
+        sandbox.hookctl("uninstall --yes").exits(0).says(".claude stays with its entries: read-only");
+        assert!(!sandbox.path(USER).exists() && sandbox.path(LOCAL).exists());
+    }
+}

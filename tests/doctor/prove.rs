@@ -25,8 +25,12 @@ fn it_tells_a_leak_from_a_guard_that_holds_and_touches_nothing_of_the_users() {
 
 #[test]
 fn options_that_let_everything_through_are_named() {
-    for (guard, option) in [("secret-guard", "allow=."), ("pii-guard", "allow_paths=**"), ("command-guard", "allow=*")]
-    {
+    for (guard, option) in [
+        ("secret-guard", "allow=."),
+        ("pii-guard", "allow_paths=**"),
+        ("command-guard", "allow=*"),
+        ("file-guard", "paths=!*"),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.add(&format!("{guard} --set {}=fixtures", option.split('=').next().unwrap()));
         sandbox.hookctl("doctor").lacks("open-guard");

@@ -32,7 +32,8 @@ impl Agent {
         let tape = Arc::<Mutex<Tape>>::default();
         let address = stand_in::start(client, tape.clone());
         let node = which::which("node").unwrap().with_file_name("");
-        sandbox.set("PATH", format!("{}:{}", sandbox.env["PATH"], node.display()));
+        // Gemini CLI pastes this into any setting that names it.
+        sandbox.set("PATH", format!("{}:{}:/Program Files (x86)", sandbox.env["PATH"], node.display()));
         sandbox.set("SHELL", "/bin/bash");
         sandbox.git_init();
         configure(&mut sandbox, client, &address);

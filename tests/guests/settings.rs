@@ -1,9 +1,10 @@
 //! The installer's side, with no client running.
 
+use hookctl::client::guests;
 use serde_json::json;
 
-use crate::GUESTS;
 use crate::support::Sandbox;
+use crate::{GUESTS, key};
 
 const GEMINI: &str = "~/.gemini/settings.json";
 const CODEX: &str = "~/.codex/hooks.json";
@@ -91,4 +92,23 @@ fn uninstall_covers_every_client_and_project() {
     sandbox.hookctl("uninstall --yes -C ..").exits(0);
     assert_eq!(sandbox.read(GEMINI), text);
     assert_eq!(sandbox.sh("find . ~ -mindepth 1 | sed 's|.*/||'").stdout, ".gemini\nsettings.json\n");
+}
+
+#[test]
+fn a_projects_entries_run_in_powershell_too() {
+    let mut sandbox = Sandbox::new();
+    let Some(powershell) = sandbox.install_powershell() else { return };
+    let files = [".github/hooks/hookctl.json", ".codex/hooks.json", ".gemini/settings.json"];
+    for (client, file) in GUESTS.into_iter().zip(files) {
+        sandbox.add(&format!("secret-guard --scope project --client {}", client.name()));
+        let event = guests::settings(client).unwrap().event("UserPromptSubmit");
+        let line = sandbox.read_json(file)["hooks"][event][0]["hooks"][0]["command"].as_str().unwrap().to_owned();
+        let payload = json!({"hook_event_name": event, "session_id": "a", "cwd": sandbox.project, "prompt": key(1)});
+        let mut command = sandbox.command(&powershell);
+        let answer = sandbox.finish(command.args(["-NoProfile", "-Command", &line]), payload.to_string()).json();
+        assert!(
+            answer["decision"] == "block" && answer["reason"].as_str().unwrap().contains("secret-guard"),
+            "{answer}"
+        );
+    }
 }

@@ -31,7 +31,7 @@ fn pages() -> Vec<String> {
 
 #[test]
 fn the_examples_of_the_readme_and_the_guides_run_in_their_order() {
-    let guides = ["quickstart.ja", "quickstart.ko", "teams", "lockout", "own-templates", "protection"]
+    let guides = ["quickstart.ja", "quickstart.ko", "teams", "lockout", "own-templates", "protection", "other-clients"]
         .map(|name| format!("docs/{name}.md"));
     for page in guides.into_iter().chain(["README.md".into()]) {
         let sandbox = Sandbox::new();

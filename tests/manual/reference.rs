@@ -3,8 +3,10 @@
 use clap::CommandFactory;
 use hookctl::cli::Cli;
 use hookctl::client::CLIENT_VERSION;
+use hookctl::client::guests;
 use hookctl::client::routes::ROUTES;
 use hookctl::hooks::{Template, catalog};
+use hookctl::model::Client;
 use hookctl::model::relay::Coverage;
 
 use crate::assert_generated;
@@ -108,6 +110,13 @@ fn routes() {
     for route in ROUTES {
         let fates = [Coverage::All, Coverage::Rows, Coverage::None].map(|coverage| route.fate(coverage).name());
         page += &format!("| {} | {} |\n", route.name, fates.join(" | "));
+    }
+    page += "\nIn the [other clients](other-clients.md), a closed route is blocked or masked. An open one passes every hook.\n";
+    for (client, guest) in Client::ALL.into_iter().filter_map(|client| Some((client, guests::settings(client)?))) {
+        page += &format!("\n## {}\n\n| Route | In `{}` |\n|---|---|\n", client.title(), guest.package());
+        for (route, is_closed) in guest.routes() {
+            page += &format!("| {route} | {} |\n", if *is_closed { "closed" } else { "**open**" });
+        }
     }
     assert_generated("docs/routes.md", &page);
 }

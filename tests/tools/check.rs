@@ -118,6 +118,15 @@ fn a_missing_command_is_a_notice_and_hides_no_failure() {
 }
 
 #[test]
+fn a_script_that_lacks_a_program_has_failed_and_a_missing_module_is_a_notice() {
+    let sandbox = installed("--set edit=./test");
+    sandbox.write_script("test", "#!/bin/sh\nmisspelt\n");
+    assert!(told(&sandbox, "a.py").contains("misspelt"));
+    sandbox.add("check --set 'edit=python3 -m absent_linter'");
+    assert!(edit(&sandbox, "a.py")["systemMessage"].as_str().unwrap().contains("No module named absent_linter"));
+}
+
+#[test]
 fn a_slow_command_is_a_notice_and_its_children_end() {
     // With -m, bash gives the child a process group of its own.
     let sandbox = installed("--set 'edit=bash -m ./slow' --set timeout=3");
@@ -175,6 +184,7 @@ fn only_a_commit_of_this_project_is_checked() {
         assert_eq!(judge("Bash", line), Some(sandbox.project.clone()), "{line}");
     }
     assert_eq!(judge("PowerShell", "git add .; git commit -m 'a'"), Some(sandbox.project.clone()));
+    assert_eq!(judge("PowerShell", "Set-Location ~/tree; & git commit"), Some(sandbox.path("~/tree")));
     assert_eq!(judge("Bash", "git -C ~/tree commit"), Some(sandbox.path("~/tree")));
     for line in ["ls", "echo git commit", "git log --grep commit", "git commit --dry-run", "cd ~/other && git commit"] {
         assert_eq!(judge("Bash", line), None, "{line}");

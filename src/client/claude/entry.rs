@@ -12,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::entry_line::{self, Call, Parts};
+use super::entry_line::{self, BRACED, Call, PLAIN, Parts};
 use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
 use super::{answer, event, hook_shell, managed};
@@ -42,11 +42,9 @@ pub struct Entry {
 
 /// The end of every message that may lock a user out.
 pub fn way_out_of(is_managed: bool) -> String {
-    if is_managed { managed_way_out() } else { way_out() }
-}
-
-/// The same for a hook that is not managed.
-pub fn way_out() -> String {
+    if is_managed {
+        return managed_way_out();
+    }
     format!("To turn hooks off, run `{}` or start with {START_WITHOUT_HOOKS}", program::command("disable-all"))
 }
 
@@ -140,8 +138,9 @@ impl Entry {
         commands.pop_if(|last| matches!(&last[..], [program, _] if program == "echo") || last[..] == ["exit", "2"]);
         let [words] = commands.as_slice() else { return None };
         let is_hookctl = |program: &str| matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
+        let is_search_path = |word: &str| [PLAIN, BRACED].iter().any(|it| it.search_path() == word);
         let (program, arguments) = match words.as_slice() {
-            [path, name, rest @ ..] if *path == entry_line::search_path() && name == "hookctl" => (None, rest),
+            [path, name, rest @ ..] if is_search_path(path) && name == "hookctl" => (None, rest),
             [program, rest @ ..] if *program == managed::program_text() => (None, rest),
             [program, rest @ ..] if is_hookctl(program) => (Some(program.clone()), rest),
             _ => return None,
@@ -176,7 +175,8 @@ impl Entry {
             count if count == self.names.len() => Some("--fail-open".to_owned()),
             _ => Some(format!("--fail-open={}", self.fail_open.join(","))),
         };
-        Call { program, arguments: words.into_iter().map(str::to_owned).chain(fail_open).collect() }
+        let variables = if self.client == Client::Gemini { BRACED } else { PLAIN };
+        Call { variables, program, arguments: words.into_iter().map(str::to_owned).chain(fail_open).collect() }
     }
 
     /// The command for `sh`, without its answer for a missing program.

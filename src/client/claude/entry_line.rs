@@ -23,8 +23,27 @@ const START_OF_BOTH: &str = "${sh+'} <#'}; ";
 const BEFORE_POWERSHELL: &str = "`#>; ";
 const AFTER_POWERSHELL: &str = "; if ($LASTEXITCODE -eq 0) { exit };` ";
 
+/// How an entry spells the variables that it needs.
+pub struct Variables {
+    path_in_sh: &'static str,
+    path: &'static str,
+    home: &'static str,
+}
+
+pub const PLAIN: Variables = Variables { path_in_sh: "$PATH", path: "$env:PATH", home: "$HOME" };
+/// For a client that pastes the environment's values into its settings, where a space in PATH would split the command.
+/// It leaves these alone.
+pub const BRACED: Variables = Variables { path_in_sh: "${PATH-}", path: "${env:PATH}", home: "${global:HOME}" };
+
+impl Variables {
+    pub fn search_path(&self) -> String {
+        format!("PATH={LINK_FOLDER}:{}", self.path_in_sh)
+    }
+}
+
 /// How hookctl is started.
 pub struct Call {
+    pub variables: Variables,
     /// `None` to look in the link's folder, and then on PATH.
     pub program: Option<String>,
     pub arguments: Vec<String>,
@@ -40,17 +59,17 @@ impl Call {
         let arguments = quoted.collect::<Result<Vec<_>, _>>()?.join(" ");
         Ok(match &self.program {
             Some(program) => format!("{} {arguments}", shlex::try_quote(program)?),
-            None => format!("{} hookctl {arguments}", search_path()),
+            None => format!("{} hookctl {arguments}", self.variables.search_path()),
         })
     }
 
     fn in_powershell(&self) -> String {
         let arguments = Vec::from_iter(self.arguments.iter().map(|word| powershell_word(word))).join(" ");
-        let folder = LINK_FOLDER.trim_start_matches('~');
+        let (folder, Variables { path, home, .. }) = (LINK_FOLDER.trim_start_matches('~'), &self.variables);
         match &self.program {
             Some(program) => format!("& {} {arguments}", powershell_word(program)),
             None => {
-                format!("$env:PATH = $HOME + '{folder}' + [IO.Path]::PathSeparator + $env:PATH; hookctl {arguments}")
+                format!("{path} = {home} + '{folder}' + [IO.Path]::PathSeparator + {path}; hookctl {arguments}")
             }
         }
     }
@@ -71,10 +90,6 @@ impl Call {
         let (in_powershell, fallback) = (self.in_powershell(), if fallback.is_empty() { "exit 1" } else { fallback });
         Ok(format!("{START_OF_BOTH}{in_sh} || {BEFORE_POWERSHELL}{in_powershell}{AFTER_POWERSHELL}{fallback}"))
     }
-}
-
-pub fn search_path() -> String {
-    format!("PATH={LINK_FOLDER}:$PATH")
 }
 
 /// A command taken apart by its marks alone. Whether PowerShell's part does the same as `sh`'s is not known.

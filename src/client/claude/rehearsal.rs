@@ -68,7 +68,10 @@ fn meets(condition: &str, payload: &Value, places: &Places) -> bool {
                 format!("^{}{}$", pattern.0.split('*').map(regex::escape).collect::<Vec<_>>().join(".*"), pattern.1);
             // The client runs the hook wherever it cannot tell what a line does.
             let is_compound = line.split_whitespace().any(|word| matches!(word, "do" | "then" | "esac"));
-            let Some(commands) = shell::analyze(line, &shell::Context::default()).ok().filter(|_| !is_compound) else {
+            let dialect = if tool == "PowerShell" { shell::Dialect::PowerShell } else { shell::Dialect::Bash };
+            let Some(commands) =
+                shell::analyze(line, &shell::Context { dialect, ..Default::default() }).ok().filter(|_| !is_compound)
+            else {
                 return true;
             };
             let text =

@@ -77,5 +77,5 @@ fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<(S
             mod_files::is_current(&folder, false) || entry.fails_open(name) && mod_files::is_current(&folder, true);
         privacy::is_guard(name) && privacy::wants_mod(&setup.options) && !is_current
     };
-    of_entries.or_else(|| lacks_mod().then(|| ("its mod is missing, or not this release's".to_owned(), false)))
+    of_entries.or_else(|| lacks_mod().then(|| ("its mod is missing, or not this release's".to_owned(), true)))
 }

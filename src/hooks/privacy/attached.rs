@@ -12,11 +12,11 @@ use super::message::{self, block, names, stop};
 use super::tags::Tags;
 use super::{followed_files, inline_shell, shown_files};
 use crate::client::attachments::{Attachment, definitions, git_status, instructions, mentions, token_count};
-use crate::client::entry::way_out;
+use crate::client::entry::way_out_of;
 use crate::client::version;
 use crate::hooks::site::Site;
 use crate::model::relay::Coverage;
-use crate::model::{Prompt, PromptKind};
+use crate::model::{Prompt, PromptKind, Scope};
 use crate::sys::{files, paths};
 
 pub struct Along<'a> {
@@ -130,7 +130,8 @@ impl<'a> Along<'a> {
                 true => "Take that out of the file".to_owned(),
                 false => format!("Reword the commit, rename the branch or file, {}", git_status::HOW_TO_LEAVE_OUT),
             };
-            let advice = format!("{mend}, then run /clear so that the client reads it again. {}", way_out());
+            let way_out = way_out_of(leaks.iter().any(|leak| leak.guard.setup.scope == Scope::Managed));
+            let advice = format!("{mend}, then run /clear so that the client reads it again. {way_out}");
             return Ok(Some(block_for_files(&leaks, "The client would send instructions that hold", &advice)));
         }
         Ok(own.iter().find_map(|guard| {

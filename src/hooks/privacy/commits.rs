@@ -29,7 +29,7 @@ struct Key {
 pub fn judge(guard: &Guard, line: &str, dialect: Dialect, site: &Site) -> Verdict {
     let may_record =
         dialect == Dialect::PowerShell || ["git", "gh ", "pwsh", "powershell"].iter().any(|it| line.contains(it));
-    let commands = may_record.then(|| site.commands_in(dialect, line, &site.cwd).ok()).flatten().unwrap_or_default();
+    let commands = may_record.then(|| site.commands(dialect, line, &site.cwd).ok()).flatten().unwrap_or_default();
     let name = guard.kind.name;
     for (index, command) in commands.iter().enumerate().filter(|(_, command)| !command.is_remote) {
         let (keys, deed, advice) = match Git::of(command).map(Git::without_alias).or_else(|| Git::push_by_gh(command)) {

@@ -57,7 +57,7 @@ pub fn track(call: &ToolCall, result: &ToolResult, site: &Site, conversation: &C
     // An edit's text comes from the call, not the disk, where a formatter may have been at work already.
     match (call, call.path().map(|path| site.path(path))) {
         (ToolCall::Shell { line, dialect }, _) if changes::may_print(line, *dialect) => {
-            let printed = changes::followed_after(&site.commands_in(*dialect, line, &site.cwd).unwrap_or_default());
+            let printed = changes::followed_after(&site.commands(*dialect, line, &site.cwd).unwrap_or_default());
             // Where the client follows one already, it may go on from what it knew.
             for path in printed.into_iter().filter(|path| conversation.notes.age(&note(path)).is_none()) {
                 follow(path.clone(), on_disk(&path), files::modified(&path));

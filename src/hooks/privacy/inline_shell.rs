@@ -25,7 +25,7 @@ const READING_GIT_VERBS: &str = "status diff log show rev-parse rev-list ls-file
 pub fn outputs<'a>(lines: &'a [(String, Dialect)], site: &Site) -> Result<Vec<Attachment>, &'a str> {
     let printed = |line: &str, dialect: Dialect| {
         let mut shell = shell_for(dialect)?;
-        let commands = site.commands_in(dialect, line, &site.cwd).ok()?;
+        let commands = site.commands(dialect, line, &site.cwd).ok()?;
         if !commands.iter().all(only_reads) || dialect == Dialect::PowerShell && !is_plain_powershell(line, &commands) {
             return None;
         }

@@ -53,7 +53,7 @@ impl FileGuard {
         let guard = LazyCell::new(|| Guard::new(&self.paths, own_files(), site));
         match call {
             ToolCall::Shell { line, dialect } => {
-                let commands = site.commands_in(*dialect, line, &site.cwd)?;
+                let commands = site.commands(*dialect, line, &site.cwd)?;
                 shell_verdict(commands, site, |path, effect| guard.verdict(path, effect))
             }
             _ if let Some(path) = call.changed_path() => guard.verdict(&site.path(path), Effect::Edit),

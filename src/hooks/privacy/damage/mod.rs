@@ -47,7 +47,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
     let mut verdict = Verdict::pass();
     let revisions = match &tool.call {
         ToolCall::Shell { line, dialect } => {
-            let commands = site.commands_in(*dialect, line, &site.cwd).unwrap_or_default();
+            let commands = site.commands(*dialect, line, &site.cwd).unwrap_or_default();
             if !traces.is_empty() && !shell_line::only_searches(&commands) {
                 return Ok(not_the_value());
             }

@@ -92,7 +92,7 @@ impl Sources {
         };
         match call {
             ToolCall::Shell { line, dialect } => {
-                sources.add_commands(&site.commands_in(*dialect, line, &site.cwd).unwrap_or_default(), site)
+                sources.add_commands(&site.commands(*dialect, line, &site.cwd).unwrap_or_default(), site)
             }
             // Its report quotes what it has read, and that has been judged.
             ToolCall::Agent { .. } => sources.origins.push(Origin::Tests),

@@ -8,13 +8,13 @@ use super::runner::Runner;
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
 use crate::model::Verdict;
-use crate::shell;
+use crate::shell::{self, Dialect};
 use crate::sys::git::{self, Repository};
 use crate::sys::paths;
 
 /// `line` is the model's shell command.
-pub fn judge(commands: &[String], line: &str, runner: &Runner, site: &Site) -> Result<Verdict> {
-    let folder = (!commands.is_empty() && line.contains("git")).then(|| folder_to_check(line, site)).flatten();
+pub fn judge(commands: &[String], (line, dialect): (&str, Dialect), runner: &Runner, site: &Site) -> Result<Verdict> {
+    let folder = (!commands.is_empty() && line.contains("git")).then(|| folder_to_check(line, dialect, site)).flatten();
     let Some(folder) = folder else { return Ok(Verdict::pass()) };
     Ok(runner.first_failure(commands, &folder, None)?.map_or_else(Verdict::pass, |failure| {
         Verdict::block(format!(
@@ -25,8 +25,8 @@ pub fn judge(commands: &[String], line: &str, runner: &Runner, site: &Site) -> R
 }
 
 /// The project's folder in the working tree where `line` commits. `None` if it commits nothing of the project.
-fn folder_to_check(line: &str, site: &Site) -> Option<PathBuf> {
-    let Ok(commands) = site.commands(line, &site.cwd) else {
+fn folder_to_check(line: &str, dialect: Dialect, site: &Site) -> Option<PathBuf> {
+    let Ok(commands) = site.commands(dialect, line, &site.cwd) else {
         return line.contains("commit").then(|| site.workspace().to_owned());
     };
     let calls = commands.iter().filter(|command| !command.is_remote).filter_map(Git::of);

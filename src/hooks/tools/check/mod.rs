@@ -48,7 +48,7 @@ impl Hook for Check {
                 let noted = (follows_turn && tool.call.may_change_files())
                     .then(|| note.update(|turn: &mut Turn| turn.before_change(&tool.call, &site)));
                 let verdict = match &tool.call {
-                    ToolCall::Shell { line, .. } => commit::judge(&self.commit, line, &runner, &site)?,
+                    ToolCall::Shell { line, dialect } => commit::judge(&self.commit, (line, *dialect), &runner, &site)?,
                     _ => Verdict::pass(),
                 };
                 match noted {

@@ -23,7 +23,8 @@ pub const PLACEHOLDER: &str = "{file}";
 pub const VARIABLE: &str = "HOOKCTL_FILE";
 
 /// How programs that run other commands start their output when they have no such command.
-const NO_SUCH_COMMAND: [&str; 5] = [
+const NO_SUCH_COMMAND: [&str; 6] = [
+    "make: *** No rule to make target",
     "npm error Missing script",
     "npm ERR! Missing script",
     "error: no such command",
@@ -43,6 +44,19 @@ pub struct Failure {
     pub report: String,
     /// The same for two runs that failed in the same way.
     pub fingerprint: String,
+}
+
+/// The line of `output` that says that a program is missing. A script that lacks one names itself, and has failed.
+fn why_not_started(status: Option<i32>, output: &str) -> Option<&str> {
+    let first = output.lines().next()?;
+    let speaker = |line: &str| Some(line.split_once(": ")?.0.rsplit(['/', '\\']).next()?.replace(".exe", ""));
+    let is_from_python = speaker(first).is_some_and(|name| name.starts_with("python"));
+    if NO_SUCH_COMMAND.iter().any(|it| first.starts_with(it)) || is_from_python && first.contains(": No module named ")
+    {
+        return Some(first);
+    }
+    let is_from_shell = |line: &&str| speaker(line).is_some_and(|name| is_listed("sh bash dash zsh env", &name));
+    output.lines().rfind(is_from_shell).filter(|_| matches!(status, Some(126 | 127)))
 }
 
 impl Runner<'_> {
@@ -75,16 +89,10 @@ impl Runner<'_> {
                 continue;
             }
             let text = output::readable(&[ended.stdout, ended.stderr].concat());
-            if !matches!(ended.status.code(), Some(126 | 127)) && !NO_SUCH_COMMAND.iter().any(|it| text.starts_with(it))
-            {
-                return Ok(Some(self.failure(line, &status, file, &text)));
+            match why_not_started(ended.status.code(), &text) {
+                Some(cause) => missing = missing.or(Some((shown, excerpt(&ui::masked(cause))))),
+                None => return Ok(Some(self.failure(line, &status, file, &text))),
             }
-            let names_cause = |line: &&str| ["not found", "denied", "No such file"].iter().any(|it| line.contains(it));
-            let text = ui::masked(&text);
-            missing.get_or_insert((
-                shown,
-                excerpt(text.lines().rfind(names_cause).or(text.lines().next()).unwrap_or(&status)),
-            ));
         }
         match missing {
             Some((shown, cause)) => {

@@ -24,7 +24,7 @@ pub fn implied_commands(command: &Command, site: &Site) -> Result<Vec<Vec<Comman
         implied.push(match action {
             Action::Words(words) => vec![here(words)],
             Action::Query(text) => query::statements(&text, site)?.into_iter().map(here).collect(),
-            Action::Shell(line) => match site.commands(&line, &command.cwd) {
+            Action::Shell(line) => match site.commands(shell::Dialect::Bash, &line, &command.cwd) {
                 Ok(commands) => {
                     site.spend(commands.iter().map(|inner| 1 + inner.words.len()).sum::<usize>() + line.len() / 256)?;
                     commands

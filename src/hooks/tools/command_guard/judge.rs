@@ -251,7 +251,7 @@ mod tests {
             worst: None,
             rescue: Rescue::default(),
         };
-        judge.commands(&site.commands_in(dialect, line, &site.cwd).unwrap(), &[]).unwrap();
+        judge.commands(&site.commands(dialect, line, &site.cwd).unwrap(), &[]).unwrap();
         judge.worst.map_or("pass", |worst| if worst.level == Level::Deny { "deny" } else { "ask" })
     }
 

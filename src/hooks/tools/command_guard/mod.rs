@@ -63,7 +63,7 @@ impl Hook for CommandGuard {
             worst: None,
             rescue: Rescue::default(),
         };
-        let outcome = site.commands_in(*dialect, line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
+        let outcome = site.commands(*dialect, line, &site.cwd).and_then(|commands| judge.commands(&commands, &[]));
         let kinds = Vec::from_iter(judge.worst.iter().map(|worst| worst.kind));
         let question = match (judge.worst, outcome) {
             (Some(Finding { level: Level::Deny, reason, .. }), _) => {
