@@ -41,4 +41,4 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup update stable
-      - run: cargo test --locked --no-fail-fast --test portable --test detect
+      - run: cargo test --locked --no-fail-fast --lib --test portable --test detect

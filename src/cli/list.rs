@@ -39,7 +39,8 @@ pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     if args.json {
         let row = |hook: &Hook| {
             json!({
-                "id": hook.id, "client": hook.source.client, "name": hook.name(), "scope": hook.source.origin.name(), "event": hook.handler.event,
+                "id": hook.id, "client": hook.source.client, "name": hook.name(), "scope": hook.source.origin.name(),
+                "event": hook.handler.event,
                 "matcher": hook.handler.matcher, "command": ui::masked(&hook.handler.action()),
                 "enabled": hook.state == State::Active, "state": hook.state.name(),
                 "file": hook.source.path.to_string_lossy(), "last_run": last_run(hook).map(log::to_json),

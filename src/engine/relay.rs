@@ -27,7 +27,7 @@ pub fn serve() -> Result<()> {
 }
 
 pub fn answer(request: &[u8], places: &Places) -> Result<String> {
-    let (started, mut sources) = (Instant::now(), Sources::read(places));
+    let (started, mut sources) = (Instant::now(), Sources::for_hook(places));
     let (event, session, relayed) = relay::parse(request, places)?;
     let managed_guards = privacy::KINDS.iter().map(|kind| (kind.name, Scope::Managed));
     relay::note_presence(&event, &session.id, || relay::covers(&session.id, managed_guards));

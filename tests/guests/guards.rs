@@ -85,7 +85,8 @@ fn context_hooks_the_formatter_and_check_work() {
     in_each(|agent| {
         let sandbox = &agent.sandbox;
         agent.add("instructions git-context --set text=MARK-ONE");
-        agent.add("check format-on-edit --set 'edit=echo LINT-{file}; false' --set 'stop=echo MARK-STOP; false' --set 'formatters.txt=sed -i s/raw/tidy/'");
+        agent.add("check --set 'edit=echo LINT-{file}; false' --set 'stop=echo MARK-STOP; false'");
+        agent.add("format-on-edit --set 'formatters.txt=sed -i s/raw/tidy/'");
         let turn = agent
             .with_tools(&[agent.write("a.txt", "raw\n")])
             .sends("MARK-ONE")

@@ -51,7 +51,9 @@ impl Places {
         let sets_them = |scope| {
             let bytes = files::read(&Places::settings_file(scope, &self.project.join(FOLDER)), files::SIZE_LIMIT);
             let settings = Document::parse(&bytes.unwrap_or_default()).value;
-            FOLDER_VARIABLES.iter().any(|name| settings["env"][name].is_string())
+            let mut names = settings["env"].as_object().into_iter().flat_map(|variables| variables.keys());
+            // Windows ignores the case of a variable's name.
+            names.any(|name| FOLDER_VARIABLES.iter().any(|it| it.eq_ignore_ascii_case(name)))
         };
         let may_be_inside =
             self.config.starts_with(&self.project) || self.config.is_relative() || self.config.starts_with("/proc");

@@ -89,10 +89,14 @@ impl Hook<'_> {
 pub struct Sources(pub Vec<Source>);
 
 impl Sources {
-    /// For a running hook, which leaves out the managed settings that are not in their folder.
     pub fn read(places: &Places) -> Sources {
+        Sources::after(&Plan::default(), places)
+    }
+
+    /// For a running hook, which leaves out the managed settings that are not in their folder.
+    pub fn for_hook(places: &Places) -> Sources {
         if places.client != Client::Claude {
-            return Sources::after(&Plan::default(), places);
+            return Sources::read(places);
         }
         Sources::with_plugins(settings(&Plan::default(), places), places)
     }
@@ -118,7 +122,7 @@ impl Sources {
     /// Also with the hooks of skills, of subagents, and of plugins that stand among the skills. Finding those takes
     /// longer than a running hook can spare.
     pub fn read_all(places: &Places) -> Sources {
-        let Sources(mut sources) = Sources::after(&Plan::default(), places);
+        let Sources(mut sources) = Sources::read(places);
         if places.client != Client::Claude {
             return Sources(sources);
         }

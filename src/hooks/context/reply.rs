@@ -56,7 +56,7 @@ pub fn answer(hook: &str, setup: &Setup, input: &Input, gather: impl FnOnce() ->
 
 /// No guard sees what a hook adds, so whatever an installed guard would stop is masked here; secrets always are.
 pub fn detectors(places: &Places) -> Result<Vec<Detector>> {
-    let guards = privacy::configured(&Sources::read(places), places, &[])?;
+    let guards = privacy::configured(&Sources::for_hook(places), places, &[])?;
     Ok(guards.into_iter().map(|guard| guard.detector).chain([Detector::secrets(&[], &[])?]).collect())
 }
 

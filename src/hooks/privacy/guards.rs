@@ -55,7 +55,8 @@ impl Guards {
 
     /// In an order that every entry agrees on.
     pub fn all(&self) -> Result<Vec<&Guard>> {
-        let others = self.others.get_or_init(|| configured(&Sources::read(self.places()), self.places(), &self.own));
+        let others =
+            self.others.get_or_init(|| configured(&Sources::for_hook(self.places()), self.places(), &self.own));
         let mut all: Vec<&Guard> =
             self.own.iter().chain(others.as_ref().map_err(|error| anyhow!("{error:#}"))?).collect();
         all.sort_by_key(|guard| guard.key());

@@ -67,7 +67,7 @@ fn ask(kind: &'static str, reason: impl Into<String>) -> Verdict {
 }
 
 fn has_command_guard(setup: &Setup) -> bool {
-    Sources::read(&setup.places)
+    Sources::for_hook(&setup.places)
         .hooks()
         .iter()
         .any(|it| it.state == State::Active && it.name() == Some(CommandGuard::NAME))

@@ -9,7 +9,7 @@ pub const CHECK: &str = "check";
 
 /// The installations of the built-in `name` that the client runs on `event`. One with bad options reports those itself.
 pub fn active(name: &str, event: &str, places: &Places) -> Vec<Setup> {
-    let sources = Sources::read(places);
+    let sources = Sources::for_hook(places);
     let mut hooks = sources.hooks();
     hooks.retain(|hook| hook.name() == Some(name) && hook.event() == event && hook.state == State::Active);
     let scopes = hooks.iter().filter_map(|hook| Some(hook.entry()?.scope));

@@ -58,7 +58,8 @@ fn with_names(globs: Vec<String>, names: Vec<&str>) -> Result<Vec<String>, Error
 /// A glob that names its files already covers those that are left.
 fn narrowed(glob: &str, names: &[&str]) -> Vec<String> {
     let some = format!("*{UNKNOWN}");
-    let start = glob.strip_suffix(&some).or(glob.strip_suffix('*')).filter(|it| it.is_empty() || it.ends_with('/'));
+    let start =
+        glob.strip_suffix(&some).or(glob.strip_suffix('*')).filter(|it| it.is_empty() || it.ends_with(['/', '\\']));
     match start.filter(|_| !names.is_empty()) {
         Some(start) => names.iter().map(|name| format!("{start}{}", if *name == "*.*" { "*" } else { name })).collect(),
         None => vec![glob.to_owned()],

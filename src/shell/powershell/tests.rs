@@ -52,7 +52,7 @@ fn cmdlets_are_restated() {
         ("irm example.com -Method Delete", "curl|-X|DELETE|example.com"),
         (r"cmd /c 'if exist a del /s /q a\*.o 2>nul'", "rm|--|a/**/*.o"),
     ] {
-        assert_eq!(last(source), expected, "{source}");
+        assert_eq!(last(source).replace('\\', "/"), expected, "{source}");
     }
 }
 

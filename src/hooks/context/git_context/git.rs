@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::client::Places;
 use crate::sys::git::{self, Repository};
 use crate::sys::paths::is_own;
+use crate::sys::system::System;
 use crate::sys::{files, process};
 
 const DEADLINE: Duration = Duration::from_secs(3);
@@ -89,7 +90,7 @@ impl Git<'_> {
     fn may_have_filters(&self, repository: &Repository, places: &Places) -> bool {
         let is_usual = |name: OsString| name == "GIT_CONFIG_NOSYSTEM" || name == "GIT_CONFIG_GLOBAL";
         // Only on Linux is it known where the system's file is.
-        if !cfg!(target_os = "linux") || !self.is_own || !variables("GIT_CONFIG_").all(is_usual) {
+        if System::HERE != System::Linux || !self.is_own || !variables("GIT_CONFIG_").all(is_usual) {
             return true;
         }
         let mut configs = git::user_files(&places.home);

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::sys::files;
+use crate::sys::system::System;
 
 pub fn today() -> String {
     let zone = zone_from_file().unwrap_or_else(TimeZone::system);
@@ -17,6 +18,6 @@ pub fn today() -> String {
 fn zone_from_file() -> Option<TimeZone> {
     let name = env::var("TZ").unwrap_or_else(|_| "/etc/localtime".to_owned());
     let file = Path::new("/usr/share/zoneinfo").join(name.trim_start_matches(':'));
-    let bytes = cfg!(unix).then(|| files::read(&file, files::MEGABYTE).ok())??;
+    let bytes = (System::HERE != System::Windows).then(|| files::read(&file, files::MEGABYTE).ok())??;
     TimeZone::tzif("local", &bytes).ok()
 }

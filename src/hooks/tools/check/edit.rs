@@ -66,7 +66,8 @@ impl<'a> Rule<'a> {
         let is_code = |at: usize| starts_code(at - 1) || words[..at].iter().any(|word| word == "eval");
         ensure!(
             !(1..words.len()).any(|at| words[at].contains(PLACEHOLDER) && is_code(at)),
-            "`edit` puts {PLACEHOLDER} into code for another interpreter, which could run a file's name; have that code read the variable {VARIABLE}"
+            "`edit` puts {PLACEHOLDER} into code for another interpreter, which could run a file's name; \
+             have that code read the variable {VARIABLE}"
         );
         Ok(())
     }

@@ -20,6 +20,7 @@ use crate::hooks::hook::{Hook, Setup};
 use crate::model::{Event, Input, Verdict};
 use crate::shell::{self, Dialect};
 use crate::sys::process;
+use crate::sys::system::System;
 use turn::Turn;
 
 /// Long enough to see a notifier fail at once, and too short to be felt. After that it runs on by itself.
@@ -135,10 +136,10 @@ fn desktop_command(note: &Note) -> Option<Command> {
         command.args(arguments);
         Some(command)
     };
-    if cfg!(target_os = "macos") {
+    if System::HERE == System::MacOs {
         return with("osascript", &["-e", APPLESCRIPT, &note.title, &note.message]);
     }
-    if (cfg!(windows) || env::var_os("WSL_DISTRO_NAME").is_some())
+    if (System::HERE == System::Windows || env::var_os("WSL_DISTRO_NAME").is_some())
         && let Some(mut command) = with("powershell.exe", &["-NoProfile", "-NonInteractive", "-Command", POWERSHELL])
     {
         // Only the variables named here cross from WSL to Windows.
