@@ -6,6 +6,7 @@ use anyhow::Result;
 use hookctl::client::{Entry, Places};
 use hookctl::engine::run;
 use hookctl::hooks::{BuiltIn, Code, Hook, Setup, Template};
+use hookctl::messages::Message;
 use hookctl::model::{Input, Scope, Verdict};
 use serde_json::json;
 
@@ -216,7 +217,7 @@ impl Hook for Panics {
         panic!("quoting {}", input.event.tool().unwrap().arguments)
     }
 
-    fn check(&self, _: &Setup) -> Result<Vec<String>> {
+    fn check(&self, _: &Setup) -> Result<Vec<Message>> {
         Ok(Vec::new())
     }
 }

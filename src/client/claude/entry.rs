@@ -12,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::entry_line::{self, Call, Parts};
+use super::entry_line::{self, BRACED, Call, PLAIN, Parts};
 use super::handler::Handler;
 use super::names::START_WITHOUT_HOOKS;
 use super::{answer, event, hook_shell, managed};
@@ -134,8 +134,9 @@ impl Entry {
         commands.pop_if(|last| matches!(&last[..], [program, _] if program == "echo") || last[..] == ["exit", "2"]);
         let [words] = commands.as_slice() else { return None };
         let is_hookctl = |program: &str| matches!(program.rsplit(['/', '\\']).next(), Some("hookctl" | "hookctl.exe"));
+        let is_search_path = |word: &str| [PLAIN, BRACED].iter().any(|it| it.search_path() == word);
         let (program, arguments) = match words.as_slice() {
-            [path, name, rest @ ..] if *path == entry_line::search_path() && name == "hookctl" => (None, rest),
+            [path, name, rest @ ..] if is_search_path(path) && name == "hookctl" => (None, rest),
             [program, rest @ ..] if *program == managed::program_text() => (None, rest),
             [program, rest @ ..] if is_hookctl(program) => (Some(program.clone()), rest),
             _ => return None,
@@ -170,7 +171,8 @@ impl Entry {
             count if count == self.names.len() => Some("--fail-open".to_owned()),
             _ => Some(format!("--fail-open={}", self.fail_open.join(","))),
         };
-        Call { program, arguments: words.into_iter().map(str::to_owned).chain(fail_open).collect() }
+        let variables = if self.client == Client::Gemini { BRACED } else { PLAIN };
+        Call { variables, program, arguments: words.into_iter().map(str::to_owned).chain(fail_open).collect() }
     }
 
     /// The command for `sh`, without its answer for a missing program.

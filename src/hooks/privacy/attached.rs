@@ -18,7 +18,7 @@ use crate::client::version;
 use crate::hooks::site::Site;
 use crate::messages::{Message, message};
 use crate::model::relay::Coverage;
-use crate::model::{Prompt, PromptKind};
+use crate::model::{Prompt, PromptKind, Scope};
 use crate::sys::{files, paths};
 
 pub struct Along<'a> {
@@ -125,7 +125,8 @@ impl<'a> Along<'a> {
                 let attachment = attachments.iter().find(|attachment| attachment.path == leak.path);
                 let _ = attachment.map(|it| notes_of(leak.guard).put(READ_INSTRUCTIONS, &stamp(it)));
             }
-            let way_out = way_out(self.conversation.session.client, false);
+            let is_managed = leaks.iter().any(|leak| leak.guard.setup.scope == Scope::Managed);
+            let way_out = way_out(self.conversation.session.client, is_managed);
             let are_files = leaks.iter().all(|leak| leak.path.is_absolute());
             return Ok(Some(block_for_files(&leaks, |guards, leaks| match are_files {
                 true => message!("instructions-in-file", guards, leaks, way_out),
