@@ -115,7 +115,7 @@ fn the_clients_own_folder_can_be_moved() {
 
     std::fs::rename(sandbox.root.join("config"), sandbox.root.join("moved")).unwrap();
     sandbox.set("CLAUDE_CONFIG_DIR", sandbox.root.join("moved"));
-    assert!(sandbox.fire_prompt("secret-guard", "xyzzy")["reason"].as_str().unwrap().contains("custom-pattern"));
+    assert!(sandbox.fire_prompt("secret-guard", "xyzzy")["reason"].as_str().unwrap().contains("your own pattern"));
     sandbox.hookctl("doctor --strict").exits(0);
     sandbox.hookctl("doctor --strict").exits(0);
 }

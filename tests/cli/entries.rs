@@ -214,7 +214,7 @@ fn a_committed_entry_serves_a_teammate_who_has_only_powershell() {
     client.prompt(&token(1)).withholds(&token(1)).shows("secret-guard blocked");
     let read = [("Bash", json!({"command": "cat notes.txt"}))];
     client.with_tools(&read).sends("丁寧に 🙂").sends("鍵 [REDACTED").withholds(&token(2));
-    sandbox.hookctl(&format!("test --yes --prompt {} --expect block", token(1))).exits(0).says("github-token");
+    sandbox.hookctl(&format!("test --yes --prompt {} --expect block", token(1))).exits(0).says("GitHub token");
 
     fs::remove_file(&sandbox.program).unwrap();
     // It knows no `onFailure`.

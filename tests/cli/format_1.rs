@@ -44,7 +44,7 @@ fn its_entries_guard_as_they_are_and_speak_once() {
     sandbox.write("notes.txt", format!("osprey {} {ADDRESS}", token(1)));
     let Some(client) = Client::start(&sandbox) else { return };
     let turn = client.prompt(&format!("{} {ADDRESS}", token(1))).withholds(&token(1));
-    turn.shows("secret-guard and pii-guard blocked").shows("github-token (1), email (1)");
+    turn.shows("secret-guard and pii-guard blocked").shows("GitHub token (1), email address (1)");
     let turn = client.chat("Bash").say("go", &[("Bash", json!({"command": "cat notes.txt"}))]);
     let turn = turn.sends("Be brief").sends("[REDACTED:email").withholds("osprey").withholds(&token(1));
     assert_eq!(

@@ -98,7 +98,7 @@ fn one_hook_can_be_tested_by_name_and_no_secret_is_shown() {
     let sandbox = Sandbox::new();
     sandbox.add("secret-guard");
     sandbox.add("--event UserPromptSubmit --command 'tee ran'");
-    sandbox.hookctl(&format!("test secret-guard --prompt {}", token(1))).exits(0).says("Blocked").says("github");
+    sandbox.hookctl(&format!("test secret-guard --prompt {}", token(1))).exits(0).says("Blocked").says("GitHub");
     assert!(!sandbox.path("ran").exists());
     sandbox.hookctl(&format!("test --prompt '[allow-secret] {}' --json", token(1))).exits(0).lacks(&token(1));
     sandbox.hookctl("disable secret-guard --yes").exits(0);

@@ -6,6 +6,7 @@ mod support;
 
 mod examples;
 mod pictures;
+mod quick_starts;
 mod reference;
 
 use std::fs;

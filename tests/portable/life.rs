@@ -27,13 +27,13 @@ fn each_command_works_with_spaces_and_japanese_in_every_path() {
 
     sandbox.hookctl("list").exits(0).says("secret-guard").says("command-guard").says("instructions");
     assert_eq!(diagnosis(&sandbox), "");
-    sandbox.hookctl(&format!("test --prompt {} --expect block", token(1))).exits(0).says("github-token");
+    sandbox.hookctl(&format!("test --prompt {} --expect block", token(1))).exits(0).says("GitHub token");
 
     let (guard, notes) = (sandbox.entry("secret-guard", PROMPT), sandbox.entry("instructions", PROMPT));
     let draft = sandbox.write("設計 メモ/下書き.txt", "大事な仕事");
     for shell in &shells {
         assert_eq!(shell.run(&sandbox, &guard, prompt("こんにちは")).exits(0).text(), "", "{shell:?}");
-        shell.run(&sandbox, &guard, prompt(&token(1))).exits(0).says("\"block\"").says("github-token");
+        shell.run(&sandbox, &guard, prompt(&token(1))).exits(0).says("\"block\"").says("GitHub token");
         let answer = shell.run(&sandbox, &notes, prompt("hello")).exits(0);
         assert!(answer.stdout.is_ascii() || System::HERE != System::Windows);
         assert_eq!(

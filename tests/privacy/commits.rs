@@ -29,7 +29,7 @@ fn in_the_real_client() {
         let turn = client
             .with_tools(&[bash("git add .env && git -c user.name=a -c user.email=a@a commit -qm env")])
             .withholds(&token(1));
-        assert_eq!(turn.sent.contains("github-token at .env:2"), is_guarded);
+        assert_eq!(turn.sent.contains("GitHub token at .env:2"), is_guarded);
         assert_eq!(sandbox.sh("git log -p").stdout.contains(&token(1)), !is_guarded);
     }
 }
@@ -59,7 +59,7 @@ fn a_commit_is_judged_by_what_the_line_would_stage() {
     sandbox.write("src/a.py", format!("a = 1\nb = 2\npassword = 'Xk92mQ7vLp'\nkey = '{}'\n", token(2)));
     assert_eq!(denial(&sandbox, "git commit -m a"), "");
     for line in ["git commit -qam a", "git commit src -m a"] {
-        assert!(denial(&sandbox, line).contains("commit a github-token at src/a.py:4."), "{line}");
+        assert!(denial(&sandbox, line).contains("commit a key: GitHub token at src/a.py:4."), "{line}");
     }
     sandbox.add("secret-guard --set allow_paths=src/");
     assert_eq!(denial(&sandbox, "git commit -am a"), "");
@@ -117,7 +117,7 @@ fn what_the_line_first_brings_in_counts() {
         let sandbox = repository();
         sandbox.add("secret-guard");
         sandbox.sh(before).exits(0);
-        lines.lines().for_each(|line| assert!(denial(&sandbox, line).contains("a github-token at"), "{line}"));
+        lines.lines().for_each(|line| assert!(denial(&sandbox, line).contains("GitHub token at"), "{line}"));
     }
     let sandbox = repository();
     sandbox.add("secret-guard");

@@ -18,7 +18,7 @@ fn a_failing_command_stays_as_it_is_but_for_its_findings() {
         "yes clean | head -c 70000000; exit 7",
     ];
     let turn = client.with_tools(&commands.map(bash)).withholds(&token(1));
-    assert_eq!(turn.output.text().matches("hid github-token (1) in the result of Bash").count(), 2);
+    assert_eq!(turn.output.text().matches("hid GitHub token (1) in the result of Bash").count(), 2);
     let results = turn.tool_results();
     assert!(results[0].0.starts_with("Exit code 3\nMODE=test\nGITHUB=[REDACTED:"), "{results:?}");
     assert_eq!(results[1].0, "Exit code 4\none\ntwo\nthree\n");

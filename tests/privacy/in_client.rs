@@ -104,7 +104,7 @@ fn prompts_are_sent_masked_on_request() {
     sandbox.add("secret-guard --set prompt=mask");
     sandbox.write(".claude/commands/try.md", "Try $ARGUMENTS");
     let prompt = format!("use {}", token(1));
-    client.prompt(&prompt).withholds(&token(1)).sends("use [REDACTED:").shows("hid github-token (1) in your prompt");
+    client.prompt(&prompt).withholds(&token(1)).sends("use [REDACTED:").shows("hid GitHub token (1) in your prompt");
     client.prompt(&format!("/try {prompt}")).withholds(&token(1)).sends("Try use [REDACTED:");
     client.prompt(&format!("{prompt} {ADDRESS}")).withholds("use [").shows("secret-guard and pii-guard blocked");
     assert_eq!(sandbox.hookctl(&format!("test --json --prompt '{prompt}'")).json()["blocked"], false);
