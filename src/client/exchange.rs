@@ -65,7 +65,7 @@ impl Exchange {
 /// What to print on standard output. `exchange` is missing where the input could not be read.
 pub fn render(verdict: Verdict, event: &str, client: Client, entry: &Entry, exchange: Option<&Exchange>) -> String {
     let Some(guest) = guests::protocol(client) else {
-        return answer::render(verdict, event, exchange.map(|it| &it.inputs[0].event));
+        return answer::render(verdict, event, exchange.map(|it| &it.inputs[0]));
     };
     let mut said = said(verdict, event, (client, guest), exchange.and_then(|it| it.rewritable.clone()));
     if let Some(exchange) = exchange.filter(|_| guest.keeps_only_last_context() && event == event::PROMPT_SUBMIT) {
@@ -84,10 +84,11 @@ fn said(
     let (mut said, mut notices) = (Said { context, block: sends_back, ..Said::default() }, Vec::new());
     match decision {
         Decision::Pass => {}
-        Decision::Ask(reason) if guest.can_ask() => said.ask = Some(reason.for_user()),
+        // A guest does not say whether anybody is there. If not, the model gets the question.
+        Decision::Ask(reason) if guest.can_ask() => said.ask = Some(answer::for_model(&reason, &mut notices)),
         Decision::Ask(reason) => {
             let denial = Message::lines([reason, message!("guest-cannot-ask", client = client.title())]);
-            said.block = Some(answer::reason_on(event, &denial, &mut notices));
+            said.block = Some(answer::for_model(&denial, &mut notices));
         }
         Decision::Block(reason) if event == event::POST_TOOL_USE => {
             said.result = Some(answer::WITHHELD.to_owned());
@@ -109,7 +110,7 @@ fn said(
         }
         (Some(Rewrite::Content(_)), None) => {
             said.ask = None;
-            said.block = Some(answer::reason_on(event, &message!("guest-placeholder-denied"), &mut notices));
+            said.block = Some(answer::for_model(&message!("guest-placeholder-denied"), &mut notices));
         }
         _ => {}
     }

@@ -31,6 +31,8 @@ pub enum Message {
     /// A path, a name or somebody else's words: the same in every language, and never read as Fluent.
     Text(String),
     Number(usize),
+    /// Text for the user alone. It may name what is private, so it is left out where the model could read it.
+    Private(String),
     /// A command for the user to paste, at the end of a line.
     Command(String),
     Entry {
@@ -47,11 +49,17 @@ pub enum Message {
     Items(Vec<Message>),
 }
 
-#[derive(Clone, Copy)]
-struct Style {
-    /// Called only for what can be translated.
-    language: fn() -> Language,
-    is_one_line: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    English,
+    ForUser,
+    ForUserOnOneLine,
+}
+
+impl Style {
+    fn language(self) -> Language {
+        if self == Style::English { Language::English } else { choice::of_user() }
+    }
 }
 
 impl Message {
@@ -94,11 +102,11 @@ impl Message {
     }
 
     pub fn for_user(&self) -> String {
-        self.written(Style { language: choice::of_user, is_one_line: false })
+        self.written(Style::ForUser)
     }
 
     pub fn for_user_on_one_line(&self) -> String {
-        self.written(Style { language: choice::of_user, is_one_line: true })
+        self.written(Style::ForUserOnOneLine).replace('\n', " ")
     }
 
     /// What the user needs to be shown beside the English: nothing, if that is what they read.
@@ -107,12 +115,16 @@ impl Message {
     }
 
     fn written(&self, style: Style) -> String {
-        let joined = |parts: &[Message], gap: &str| Vec::from_iter(parts.iter().map(|it| it.written(style))).join(gap);
-        let text = match self {
-            Message::Text(text) => text.clone(),
+        let joined = |parts: &[Message], gap: &str| {
+            let texts = parts.iter().map(|part| part.written(style)).filter(|text| !text.is_empty());
+            Vec::from_iter(texts).join(gap)
+        };
+        match self {
+            Message::Private(_) if style == Style::English => String::new(),
+            Message::Text(text) | Message::Private(text) => text.clone(),
             Message::Number(number) => number.to_string(),
             // Where more follows on the line, its end must be plain to see.
-            Message::Command(command) if style.is_one_line => format!("`{command}`."),
+            Message::Command(command) if style == Style::ForUserOnOneLine => format!("`{command}`."),
             Message::Command(command) => command.clone(),
             Message::Entry { id, variables } => {
                 let value = |message: &Message| match message {
@@ -121,21 +133,20 @@ impl Message {
                 };
                 let arguments = FluentArgs::from_iter(variables.iter().map(|(name, it)| (&**name, value(it))));
                 // A message that another release has left in a note may be unknown to this one.
-                catalogue::format((style.language)(), id, &arguments).unwrap_or_else(|| id.to_string())
+                catalogue::format(style.language(), id, &arguments).unwrap_or_else(|| id.to_string())
             }
             Message::Translated { id, english } => {
-                catalogue::format((style.language)(), id, &FluentArgs::new()).unwrap_or_else(|| english.clone())
+                catalogue::format(style.language(), id, &FluentArgs::new()).unwrap_or_else(|| english.clone())
             }
             Message::Lines(lines) => joined(lines, "\n"),
             Message::Items(items) => joined(items, &message!("list-comma").written(style)),
-        };
-        if style.is_one_line { text.replace('\n', " ") } else { text }
+        }
     }
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.written(Style { language: || Language::English, is_one_line: false }))
+        formatter.write_str(&self.written(Style::English))
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Session {
     pub cwd: PathBuf,
     /// Made up by `hookctl test` or the probe, so that nothing of it should be kept.
     pub is_rehearsal: bool,
+    /// Nobody is there to answer a question, so the client denies the call and gives the model the question.
+    pub is_unattended: bool,
 }
 
 pub enum Event {

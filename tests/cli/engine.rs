@@ -108,7 +108,8 @@ fn a_block_names_every_finding_and_its_line_in_any_scopes() {
         assert_eq!(one, other);
         let reason = one["reason"].as_str().unwrap();
         assert!(
-            reason.contains("GitHub token (1), email address (1). See line 212 of the paste (GitHub token) and line 213"),
+            reason
+                .contains("GitHub token (1), email address (1). See line 212 of the paste (GitHub token) and line 213"),
             "{reason}"
         );
         assert!(reason.contains("[allow-secret] [allow-pii]"), "{reason}");
@@ -195,7 +196,9 @@ fn options_follow_linked_settings_into_another_profile() {
     sandbox.add("secret-guard --set patterns=xyzzy");
     let entry = sandbox.entry("secret-guard", "UserPromptSubmit");
     let blocks = |sandbox: &Sandbox| {
-        sandbox.run_hook(&entry, r#"{"hook_event_name": "UserPromptSubmit", "prompt": "xyzzy"}"#).says("your own pattern")
+        sandbox
+            .run_hook(&entry, r#"{"hook_event_name": "UserPromptSubmit", "prompt": "xyzzy"}"#)
+            .says("your own pattern")
     };
     sandbox.sh("mkdir ~/work && ln -s ../.claude/settings.json ~/work").exits(0);
     sandbox.set("CLAUDE_CONFIG_DIR", sandbox.path("~/work"));

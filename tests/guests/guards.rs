@@ -41,6 +41,17 @@ fn prompts_results_and_failing_commands_stay_off_the_wire() {
 }
 
 #[test]
+fn the_model_gets_english_whatever_the_users_language() {
+    in_each(|agent| {
+        agent.sandbox.write("~/.claude/settings.json", r#"{"language": "korean"}"#);
+        agent.add("command-guard --set 'deny=touch *'");
+        agent.sandbox.hookctl("show command-guard").says("명령");
+        let turn = agent.with_tools(&[agent.shell("touch denied"), agent.shell("git stash drop")]);
+        turn.sends("is on the `deny` list").withholds("명령");
+    });
+}
+
+#[test]
 fn commands_and_edits_are_guarded_and_no_placeholder_reaches_the_disk() {
     in_each(|agent| {
         let (sandbox, secrets) = (&agent.sandbox, format!("a=1\ntoken={}\n", key(1)));

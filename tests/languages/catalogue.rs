@@ -44,7 +44,9 @@ impl Catalogue {
             InlineExpression::VariableReference { id } => Names::from([format!("${}", id.name)]),
             InlineExpression::TermReference { id, .. } => with_its_needs(format!("-{}", id.name)),
             InlineExpression::MessageReference { id, attribute: None } => with_its_needs(id.name.to_owned()),
-            InlineExpression::MessageReference { id, attribute: Some(it) } => with_its_needs(format!("{}.{}", id.name, it.name)),
+            InlineExpression::MessageReference { id, attribute: Some(it) } => {
+                with_its_needs(format!("{}.{}", id.name, it.name))
+            }
             _ => Names::new(),
         };
         let of_element = |element: &PatternElement<&str>| match element {
@@ -63,11 +65,12 @@ impl Catalogue {
     }
 }
 
-/// The text of all files under `path`, without their unit tests.
+/// The text of all files under `path`, without their comments and unit tests.
 fn source(path: &str) -> String {
     let files = ignore::Walk::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
     let texts = files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok());
-    texts.map(|text| text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()).collect()
+    let left_out = Regex::new(r"(?m)^ *//.*|(?s)\nmod tests \{.*").unwrap();
+    texts.map(|text| left_out.replace_all(&text, "").into_owned()).collect()
 }
 
 fn captures(pattern: &str, text: &str) -> Names {
@@ -87,8 +90,9 @@ fn of_manifests() -> Names {
 
 fn all_kinds() -> Names {
     let formats: toml::Table = source("templates/secret-guard/formats.toml").parse().unwrap();
-    let by_rule = r#"(?:suspect\(|kind: |kind = if [^"]*|suspect\(if [^"]*|"password" \} else \{ )"([a-z-]+)""#;
-    let others = PERSONAL_KINDS.iter().map(|kind| kind.to_string()).chain(captures(by_rule, &source("src/detect")));
+    let lines = captures(r#"(?m)((?:suspect\(|kind: "|let kind = ).*)$"#, &source("src/detect"));
+    let by_rule = captures(r#""([a-z-]+)""#, &String::from_iter(lines));
+    let others = PERSONAL_KINDS.iter().map(|kind| kind.to_string()).chain(by_rule);
     formats.keys().cloned().chain(others).collect()
 }
 
@@ -110,7 +114,6 @@ fn every_message_is_in_every_language_with_the_same_variables() {
 #[test]
 fn every_call_names_a_message_and_gives_it_its_variables() {
     let (english, code) = (Catalogue::of(Language::English), source("src"));
-    let code = Regex::new(r"(?m)^ *//.*").unwrap().replace_all(&code, "");
     let calls = Vec::from_iter(Regex::new(r#"message!\(\s*"([^"]+)""#).unwrap().captures_iter(&code));
     assert!(calls.len() > 150);
     for call in calls {

@@ -57,7 +57,8 @@ fn the_variables_count_as_in_gettext() {
 #[test]
 fn the_clients_setting_comes_before_the_locale() {
     let sandbox = guarded(KOREAN);
-    for (setting, expected) in [("日本語", "ja"), ("japanese", "ja"), ("English", "en"), ("french", "en"), (" ", "ko")] {
+    for (setting, expected) in [("日本語", "ja"), ("japanese", "ja"), ("English", "en"), ("french", "en"), (" ", "ko")]
+    {
         set_language(&sandbox, USER, setting);
         assert_eq!(language(&sandbox), expected, "{setting}");
     }
@@ -93,7 +94,7 @@ fn a_hook_with_nothing_to_say_does_not_look_for_the_language() {
     sandbox.add("command-guard");
     let reads_settings = |command: &str| {
         let event = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}});
-        let traced = "strace -f -e trace=%file hookctl run secret-guard command-guard --scope user";
+        let traced = "strace -f -e trace=openat hookctl run secret-guard command-guard --scope user";
         sandbox.run_hook(traced, event.to_string()).exits(0).stderr.contains(".claude/settings.json")
     };
     assert!(reads_settings("git stash drop"));

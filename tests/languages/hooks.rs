@@ -77,7 +77,8 @@ fn a_stopped_conversation_is_explained_in_the_language_of_the_moment() {
 
 #[test]
 fn a_lockout_gives_cause_and_way_out_and_the_record_stays_english() {
-    for (locale, cause) in [(JAPANESE, "オプションに誤りがあります"), (KOREAN, "옵션이 잘못되었습니다")] {
+    for (locale, cause) in [(JAPANESE, "オプションに誤りがあります"), (KOREAN, "옵션이 잘못되었습니다")]
+    {
         let sandbox = in_locale(locale);
         sandbox.add("secret-guard");
         sandbox.write("~/.claude/hookctl/secret-guard.toml", "allow = [");
@@ -124,12 +125,16 @@ fn the_notices_of_the_other_hooks_are_translated_with_their_causes() {
     let sandbox = in_locale(JAPANESE);
     sandbox.add("lookup --set terms=alpha --set 'command=exit 3'");
     let answer = sandbox.fire_prompt("lookup", "what is alpha?");
-    assert_has(text(&answer["systemMessage"]), "`alpha` の情報を取得できませんでした: コマンドの呼び出しが失敗しました");
+    assert_has(
+        text(&answer["systemMessage"]),
+        "`alpha` の情報を取得できませんでした: コマンドの呼び出しが失敗しました",
+    );
 
     sandbox.add("format-on-edit check --set formatters.txt=false --set 'edit=no-such-linter {file}'");
     let edit = json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.write("a.txt", ""), "content": ""},
         "tool_response": {}});
-    for (hook, cause) in [("format-on-edit", "`false` が失敗しました"), ("check", "を実行できませんでした")] {
+    for (hook, cause) in [("format-on-edit", "`false` が失敗しました"), ("check", "を実行できませんでした")]
+    {
         assert_has(text(&sandbox.fire(hook, "PostToolUse", edit.clone())["systemMessage"]), cause);
     }
 }

@@ -16,7 +16,8 @@ fn sends_only_english(turn: Turn) -> Turn {
 fn a_block_follows_the_clients_setting_with_and_without_the_mod() {
     let sandbox = Sandbox::new();
     let Some(client) = Client::start(&sandbox) else { return };
-    for (language, shown) in [("japanese", "検出: GitHub のトークン 1 件"), ("korean", "발견: GitHub 토큰 1건")] {
+    for (language, shown) in [("japanese", "検出: GitHub のトークン 1 件"), ("korean", "발견: GitHub 토큰 1건")]
+    {
         sandbox.write_json(".claude/settings.json", &json!({"language": language}));
         for has_mod in [true, false] {
             sandbox.add(&format!("secret-guard --set mod={has_mod}"));
@@ -35,7 +36,8 @@ fn no_translation_goes_on_the_wire() {
     let mut chat = client.chat("Bash");
     chat.say(&format!("use {}", token(2)), &[]).shows("ブロックしました");
     chat.say("see @notes", &[]).shows("伏せました");
-    let turn = chat.say("go on", &calls).shows("`deny` リストに登録されています").shows("Bash の結果");
+    let turn =
+        chat.say("go on", &calls).shows("`deny` リストに登録されています").shows("Bash の結果").shows("stash に退避");
     sends_only_english(turn).sends("is on the `deny` list").sends("deletes stashed work").withholds(&token(1));
 }
 
@@ -44,11 +46,14 @@ fn nor_does_one_after_a_conversation_was_stopped() {
     let sandbox = in_locale(JAPANESE);
     let Some(client) = Client::start(&sandbox) else { return };
     sandbox.write("notes", token(1));
+    sandbox.write(".claude/commands/try.md", "Try $ARGUMENTS");
     sandbox.add("secret-guard --set mod=false --set message=相談してください");
     let mut chat = client.chat("Bash");
     chat.say("go on", &[("Bash", json!({"command": "cat notes; exit 1"}))]).shows("この会話を停止しました");
     chat.say("hello", &[]).shows("この会話を停止しました");
-    chat.say("/compact", &[]).shows("secret-guard");
+    for command in ["/compact", "/try this", "/goal finish"] {
+        chat.say(command, &[]).shows("secret-guard");
+    }
     sends_only_english(chat.say("[allow-secret] go on", &[]));
 }
 
@@ -65,10 +70,8 @@ fn at_the_terminal_the_user_reads_blocks_denials_and_questions() {
     terminal.press("End");
     terminal.press("Enter");
     terminal.wait_for("stash に退避した作業を削除します");
-    eprintln!("{}", terminal.screen());
     terminal.press("Escape");
     terminal.wait_for("`deny` リストに登録されています");
     terminal.say("never mind");
-    eprintln!("{}", terminal.screen());
     sends_only_english(terminal.turn_with("never mind")).withholds(&token(1));
 }

@@ -1,7 +1,5 @@
 //! `--set message=`
 
-use serde_json::json;
-
 use crate::support::{Sandbox, token};
 use crate::{JAPANESE, assert_has, before_shell, in_locale, reason, text};
 
@@ -38,7 +36,7 @@ fn a_privacy_guard_keeps_them_from_the_model() {
     sandbox.add(&format!("secret-guard --set 'message={WORDS}'"));
     let answer = before_shell(&sandbox, "secret-guard", "git add . && git commit -m keys");
     assert!(!reason(&answer).contains(WORDS));
-    assert_eq!(answer["systemMessage"], json!(WORDS));
+    assert_eq!(text(&answer["systemMessage"]), format!("{WORDS}\n{}", reason(&answer)));
 }
 
 #[test]

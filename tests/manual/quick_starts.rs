@@ -25,7 +25,8 @@ fn they_show_what_their_readers_see() {
         let block = sandbox.hookctl_with("mod", typed.to_string()).json()["block"].take();
         sandbox.add("command-guard");
         let call = json!({"tool_name": "Bash", "tool_input": {"command": "git reset --hard"}});
-        let question = sandbox.fire("command-guard", "PreToolUse", call)["hookSpecificOutput"]["permissionDecisionReason"].take();
+        let question =
+            sandbox.fire("command-guard", "PreToolUse", call)["hookSpecificOutput"]["permissionDecisionReason"].take();
         let [block, question] = [block, question].map(|text| text.as_str().unwrap().to_owned());
         let path = format!("docs/quickstart.{language}.md");
         let page = fs::read_to_string(in_repository(&path)).unwrap();

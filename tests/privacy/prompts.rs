@@ -44,7 +44,10 @@ fn the_message_gives_kinds_and_counts_and_a_way_to_allow() {
     let prompt = format!("{} or {}", token(1), token(2));
     let answer = sandbox.fire_prompt("secret-guard", &prompt);
     let message = reason(&answer).unwrap();
-    assert!(["github", "(2)", "[allow-secret]", "no clipboard"].iter().all(|part| message.contains(part)), "{message}");
+    assert!(
+        ["GitHub token (2)", "[allow-secret]", "no clipboard"].iter().all(|part| message.contains(part)),
+        "{message}"
+    );
     assert!(!message.contains(&token(1)));
     sandbox.hookctl(message.rsplit("hookctl ").next().unwrap()).exits(0);
     assert!(sandbox.fire_prompt("secret-guard", &prompt).is_null());

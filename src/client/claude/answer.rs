@@ -4,20 +4,23 @@ use serde_json::{Value, json};
 
 use super::{event, tool_response};
 use crate::messages::Message;
-use crate::model::{Decision, Event, Rewrite, ToolCall, Verdict};
+use crate::model::{Decision, Event, Input, Rewrite, ToolCall, Verdict};
 
 pub const WITHHELD: &str = "[withheld by hookctl, which could not check this result; tell the user]";
 
-/// What to print on standard output, with exit code 0. `event` is missing where the input could not be read.
-pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
+/// What to print on standard output, with exit code 0. `input` is missing where it could not be read.
+pub fn render(verdict: Verdict, name: &str, input: Option<&Input>) -> String {
     let Verdict { decision, notice, context, mut rewrite, rings_bell, sends_back, verbatim, .. } = verdict;
     if let Some(verbatim) = verbatim.filter(|_| decision == Decision::Pass) {
         return verbatim;
     }
     let (mut answer, mut specific) = (Value::Null, json!({"hookEventName": name}));
-    let mut notices = Vec::new();
+    let (event, mut notices) = (input.map(|input| &input.event), Vec::new());
     match (decision, event) {
         (Decision::Pass, _) => {}
+        (Decision::Ask(reason), _) if input.is_some_and(|input| input.session.is_unattended) => {
+            permit(&mut specific, "ask", for_model(&reason, &mut notices));
+        }
         (Decision::Ask(reason), _) => permit(&mut specific, "ask", reason.for_user()),
         (Decision::Block(reason), Some(Event::AfterTool(_, result))) => {
             let withheld = result.texts.iter().map(|it| if it.text.is_empty() { "" } else { WITHHELD }.to_owned());
@@ -26,12 +29,12 @@ pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
         }
         (Decision::Block(reason), _) => match name {
             event::PRE_TOOL_USE | event::PRE_SKILL_SHELL => {
-                permit(&mut specific, "deny", reason_on(name, &reason, &mut notices));
+                permit(&mut specific, "deny", for_model(&reason, &mut notices));
                 rewrite = None;
             }
             // A block would send the result at once; stopping the turn holds it back.
             event::POST_TOOL_USE | event::TOOL_BATCH => {
-                answer = json!({"continue": false, "stopReason": reason_on(name, &reason, &mut notices)})
+                answer = json!({"continue": false, "stopReason": for_model(&reason, &mut notices)})
             }
             _ if event::can_be_stopped(name) => {
                 answer = json!({"decision": "block", "reason": reason_on(name, &reason, &mut notices)})
@@ -74,11 +77,13 @@ pub fn render(verdict: Verdict, name: &str, event: Option<&Event>) -> String {
     if answer.is_null() { String::new() } else { answer.to_string() }
 }
 
-/// The reason for a block on this event. Where the model may read it, it is English, and the user gets a notice too.
+/// The reason for a block on this event. Only that of a prompt stays out of the conversation.
 pub fn reason_on(event: &str, reason: &Message, notices: &mut Vec<Message>) -> String {
-    if event::is_prompt(event) || event == event::PRE_COMPACT {
-        return reason.for_user();
-    }
+    if event::is_prompt(event) { reason.for_user() } else { for_model(reason, notices) }
+}
+
+/// A reason that the model may read is English. The user gets it as a notice too, if theirs would differ.
+pub fn for_model(reason: &Message, notices: &mut Vec<Message>) -> String {
     notices.extend(reason.translation());
     reason.to_string()
 }

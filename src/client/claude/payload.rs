@@ -1,5 +1,6 @@
 //! What the client sends a hook on standard input, as an [`Input`].
 
+use std::env;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -28,6 +29,7 @@ pub fn input(payload: Value) -> Result<Input> {
     let session = Session {
         client: Client::Claude,
         is_rehearsal: id.starts_with(REHEARSAL_SESSION),
+        is_unattended: name == event::PRE_TOOL_USE && is_unattended(&fields.text("permission_mode")),
         promise: if event::is_prompt(&name) { relay::promise(&id) } else { Default::default() },
         id,
         agent: fields.text("agent_id"),
@@ -36,6 +38,12 @@ pub fn input(payload: Value) -> Result<Input> {
         cwd: fields.text("cwd").into(),
     };
     Ok(Input { event: fields.event(&name)?, name, session })
+}
+
+/// As with `claude --print`.
+fn is_unattended(permission_mode: &str) -> bool {
+    let is = |name, value| env::var_os(name).is_some_and(|it| it == value);
+    permission_mode == "dontAsk" || is("CLAUDE_CODE_SESSION_ATTENDED", "0") || is("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
 }
 
 /// The event named in input that cannot be parsed. The client writes it before any text of the user's.

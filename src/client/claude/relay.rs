@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answer::WITHHELD;
+use super::answer::{WITHHELD, for_model, shown};
 use super::names::REHEARSAL_SESSION;
 use super::places::Places;
 use super::tool_response::with_zeros_back;
@@ -209,14 +209,16 @@ pub fn promise(session: &str) -> Promise {
 }
 
 pub fn render(verdict: Verdict, relayed: &Relayed, covers: String) -> String {
-    let notice = verdict.notice.map(|notice| notice.for_user());
-    let mut answer = json!({"covers": covers, "notice": notice, "context": verdict.context});
+    let (mut answer, mut notices) = (json!({"covers": covers, "context": verdict.context}), Vec::new());
     match (verdict.decision, relayed) {
         (Decision::Block(_), Relayed::Passage(passage)) => answer["texts"] = json!(vec![WITHHELD; passage.texts.len()]),
         // The client shows it as one line.
-        (Decision::Block(reason), _) => answer["block"] = reason.for_user_on_one_line().into(),
+        (Decision::Block(reason), Relayed::Prompt { .. }) => answer["block"] = reason.for_user_on_one_line().into(),
+        // It becomes a command's output, which joins the conversation.
+        (Decision::Block(reason), _) => answer["block"] = for_model(&reason, &mut notices).replace('\n', " ").into(),
         _ => {}
     }
+    answer["notice"] = shown(notices.into_iter().chain(verdict.notice)).into();
     match verdict.rewrite {
         Some(Rewrite::Result(texts)) => answer["texts"] = texts.iter().map(|it| it.replace('\0', " ")).collect(),
         Some(Rewrite::Draft(text)) => answer["draft"] = text.into(),

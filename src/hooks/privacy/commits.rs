@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::guard::Guard;
 use super::stage::{DEADLINE, PATCH, Stage};
-use super::wording::{denial, how_to_allow};
+use super::wording::{how_to_allow, refusal};
 use crate::detect::{self, Finding};
 use crate::hooks::git::Git;
 use crate::hooks::site::Site;
@@ -44,13 +44,13 @@ pub fn judge(guard: &Guard, line: &str, dialect: Dialect, site: &Site) -> Verdic
             Err(cause) if is_push => return Verdict::ask(message!("push-unchecked", guard = name, cause)),
             Err(cause) => return Verdict::ask(message!("commit-unchecked", guard = name, cause)),
             Ok(keys) if keys.is_empty() => {}
-            Ok(keys) => return refusal(guard, keys, is_push),
+            Ok(keys) => return denial(guard, keys, is_push),
         }
     }
     Verdict::pass()
 }
 
-fn refusal(guard: &Guard, found: Vec<Key>, is_push: bool) -> Verdict {
+fn denial(guard: &Guard, found: Vec<Key>, is_push: bool) -> Verdict {
     let keys = Message::first_of(5, found.iter().map(|key| key.place.clone()));
     let (name, keys) = (guard.kind.name, keys.with_texts(&|text| detect::masked(&[&guard.detector], text)));
     let reason = match is_push {
@@ -60,7 +60,7 @@ fn refusal(guard: &Guard, found: Vec<Key>, is_push: bool) -> Verdict {
     let kinds = found.iter().map(|key| key.kind.to_owned()).collect();
     let allow = how_to_allow(guard, found.into_iter().map(|key| key.fingerprint));
     let lines = [reason].into_iter().chain(allow.map(|advice| message!("for-the-user", advice)));
-    Verdict { kinds, ..denial(&[guard], Message::lines(lines)) }
+    Verdict { kinds, ..refusal(&[guard], lines) }
 }
 
 fn in_commit(commit: &Git, earlier: &[Command], line: &str, guard: &Guard) -> Result<Vec<Key>> {

@@ -10,7 +10,7 @@ use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
-use super::wording::{deny, names};
+use super::wording::{block, names};
 use super::{commits, damage, inline_shell, leak};
 use crate::client::Places;
 use crate::client::attachments::definitions::{self, Briefing};
@@ -49,7 +49,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
                 Some(lines) => message!("large-read-in-parts", guards, tool, line, kind, lines),
                 None => message!("large-read-search", guards, tool, line, kind),
             };
-            deny(&[leak.guard], reason)
+            block(&[leak.guard], [reason])
         }
         ToolCall::Shell { line, dialect }
             if let Some(guard) = own.iter().find(|guard| guard.kind.class == Class::Secret) =>
@@ -95,7 +95,7 @@ fn about_loaded(guards: &Guards, call: &ToolCall, conversation: &Conversation) -
     // This goes to the model, and a file's name or a command may itself hold a finding.
     let detectors = LazyCell::new(|| Vec::from_iter(guards.all_or_own().into_iter().map(|guard| &guard.detector)));
     let deny = |finders: &[&Guard], reason: Message| {
-        Some(deny(finders, reason.with_texts(&|text| detect::masked(&detectors, text))))
+        Some(block(finders, [reason.with_texts(&|text| detect::masked(&detectors, text))]))
     };
     if !expansion.attachments.is_empty() && conversation.coverage(&own) < Coverage::All {
         match inline_shell::outputs(&expansion.commands, &Site::new(&own[0].setup, session)) {

@@ -12,7 +12,7 @@ use super::ledger::List;
 use super::placeholder::ADVICE;
 use super::screen::Screen;
 use super::sources::Sources;
-use super::wording::{self, deny, names, summary};
+use super::wording::{self, block, names, stop, summary};
 use super::{followed_files, leak, shapes, shown_files};
 use crate::detect::{self, Class, Finding};
 use crate::hooks::site::Site;
@@ -55,7 +55,7 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
     }
     let all = match guards.all() {
         Ok(all) => all,
-        Err(error) => return Ok(deny(&own, message!("result-withheld", cause = error))),
+        Err(error) => return Ok(block(&own, [message!("result-withheld", cause = error)])),
     };
     if all.len() > own.len() {
         (screen, findings) = search(all.clone());
@@ -118,12 +118,13 @@ pub fn judge_batch(guards: &Guards, conversation: &Conversation) -> Result<Rulin
     let coverage = conversation.coverage(&own);
     let held = if coverage == Coverage::None { conversation.held(&own) } else { conversation.held_for_agent(&own) };
     if let Some((holders, what)) = held {
-        return Ok(deny(&holders, wording::held(&holders, what)));
+        return Ok(stop(&holders, what));
     }
     let is_masked = coverage == Coverage::All;
     let leaks = if is_masked { Vec::new() } else { followed_files::leaks(|| guards.all_or_own(), conversation, false) };
     if let finders @ [_, ..] = leak::finders(&leaks).as_slice() {
-        return Ok(deny(finders, message!("change-halted", guards = names(finders), leaks = leak::list(&leaks))));
+        let reason = message!("change-halted", guards = names(finders), leaks = leak::list(&leaks));
+        return Ok(block(finders, [reason]));
     }
     let damaged = shown_files::review(|| guards.all_or_own(), conversation);
     if damaged.is_empty() {

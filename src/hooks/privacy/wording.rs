@@ -39,25 +39,14 @@ pub fn mod_would_mask() -> Message {
     message!("mod-would-mask", doctor = program::command("doctor"))
 }
 
-/// The `message` options of `guards`.
-fn own_words(guards: &[&Guard]) -> Vec<Message> {
-    let texts = guards.iter().map(|guard| guard.options.message.trim()).filter(|text| !text.is_empty());
-    IndexSet::<&str>::from_iter(texts).into_iter().map(Message::from).collect()
+/// `lines`, after the words in the `message` options of `guards`.
+pub fn refusal(guards: &[&Guard], lines: impl IntoIterator<Item = Message>) -> Verdict {
+    let words = IndexSet::<&str>::from_iter(guards.iter().map(|guard| guard.options.message.trim()));
+    Verdict::block(Message::lines(words.into_iter().map(|text| Message::Private(text.to_owned())).chain(lines)))
 }
 
-/// A block that only the user reads, as that of a prompt.
 pub fn block(guards: &[&Guard], lines: impl IntoIterator<Item = Message>) -> Ruling {
-    Ruling::by(guards.iter().copied(), Verdict::block(Message::lines(own_words(guards).into_iter().chain(lines))))
-}
-
-/// A block whose reason the model may read. The user's own words may name what is private, so they go in a notice.
-pub fn denial(guards: &[&Guard], reason: Message) -> Verdict {
-    let words = own_words(guards);
-    Verdict { notice: (!words.is_empty()).then_some(Message::Lines(words)), ..Verdict::block(reason) }
-}
-
-pub fn deny(guards: &[&Guard], reason: Message) -> Ruling {
-    Ruling::by(guards.iter().copied(), denial(guards, reason))
+    Ruling::by(guards.iter().copied(), refusal(guards, lines))
 }
 
 pub fn stop(guards: &[&Guard], found: Message) -> Ruling {

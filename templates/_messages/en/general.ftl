@@ -24,6 +24,7 @@ options-missing = there are no options in { $path }: { $cause }
 lockout = `{ $doctor }` says more. { $way_out }
 way-out = To turn hooks off, run `{ $disable }` or start with { $start }
 way-out-of-guest = To turn hooks off, run `{ $disable }`
+# Managed entries store this text, so a change to it makes every installed one out of date.
 way-out-of-managed = This hook is managed, so neither hookctl disable-all nor { $start } lifts it. Ask an administrator of this machine, who can run hookctl remove --all --scope managed
 
 ## Other clients

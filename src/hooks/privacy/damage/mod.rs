@@ -18,7 +18,7 @@ use super::placeholder::traces;
 use super::screen::Screen;
 use super::shown_files;
 use super::sources::Sources;
-use super::wording::{denial, names};
+use super::wording::{names, refusal};
 use crate::detect::{self, Finding};
 use crate::hooks::site::Site;
 use crate::messages::{Message, kinds, message};
@@ -34,7 +34,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         return Ok(Verdict::pass());
     }
     let own = guards.own();
-    let not_the_value = || denial(&own, message!("placeholder-denied", guards = names(&own)));
+    let not_the_value = || refusal(&own, [message!("placeholder-denied", guards = names(&own))]);
     let site = Site::new(&own[0].setup, conversation.session);
     let findings_in = |path: &Path, text: &str| -> Result<Vec<Finding>> {
         let heeded = guards.all()?.into_iter().filter(|guard| !guard.allows_path(path));
@@ -91,7 +91,7 @@ pub fn judge(guards: &Guards, tool: &Tool, conversation: &Conversation) -> Resul
         let question = match (&after, findings.first()) {
             (_, None) => None,
             (After::Text(text), _) => match loss::find(&before, &findings, text)? {
-                Some(loss) if loss.is_accident => return Ok(denial(&own, about("value-damaged", loss.finding)?)),
+                Some(loss) if loss.is_accident => return Ok(refusal(&own, [about("value-damaged", loss.finding)?])),
                 loss => loss.map(|loss| about("value-removed", loss.finding)).transpose()?,
             },
             (After::Deleted, Some(first)) => Some(about("value-deleted", first)?),
