@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::client::names::PROJECT_VARIABLE;
 use crate::hooks::hook::Setup;
 use crate::model::Session;
-use crate::shell::{self, Command, Context, Dialect, Error};
+use crate::shell::{self, Command, Context, Dialect, Error, UNKNOWN};
 use crate::sys::git::Repository;
 use crate::sys::paths::{self, real};
 use crate::sys::system::System;
@@ -91,7 +91,8 @@ impl Site {
         let mut found = vec![PathBuf::new()];
         for name in path {
             self.spend(found.len())?;
-            let glob = name.to_string_lossy();
+            // A filter that cannot be judged may leave any of them.
+            let glob = name.to_string_lossy().replace(&format!("*{UNKNOWN}"), "*");
             let mut matched = Vec::new();
             for folder in found.iter().filter(|_| wildcard::has_wildcard(&glob) && glob != "**" && glob.len() < 256) {
                 for entry in folder.read_dir().into_iter().flatten().flatten() {

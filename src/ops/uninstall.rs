@@ -9,12 +9,12 @@ use anyhow::Result;
 use super::{carried, remove, select, switch};
 use crate::client::names::{FOLDER, LOCAL_FILES};
 use crate::client::{
-    Entry, Hook, Origin, Places, Source, Sources, State, guest, handler, installed, mod_files, parked, trust,
+    Entry, Hook, Origin, Places, Source, Sources, State, handler, installed, mod_files, parked, trust,
 };
 use crate::hooks::catalog;
 use crate::model::{Client, Scope};
 use crate::store::plan::Role;
-use crate::store::{Document, Plan, footprint, history, saved};
+use crate::store::{Document, Plan, footprint, history, read_json, saved};
 use crate::sys::git::{self, Repository};
 use crate::sys::json::is_blank;
 use crate::sys::{files, folders, paths, program};
@@ -184,7 +184,7 @@ fn clear_guests(plan: &mut Plan, stays: &mut Vec<String>, places: &Places) -> Re
     let here = guests.flat_map(|client| Sources::read(&places.for_client(client)).0).map(|it| paths::real(&it.path));
     let mut committed = Vec::new();
     for path in BTreeSet::from_iter(here.chain(footprint::paths()).chain(history::paths())) {
-        let settings = guest::read_json(&path);
+        let settings = read_json(&path);
         let mut entries = handler::all(&settings).into_iter().filter_map(|handler| Entry::of(&handler));
         let Some(Entry { client, scope, .. }) = entries.find(|entry| entry.client != Client::Claude) else { continue };
         if scope == Scope::Project && is_committed(&path) {

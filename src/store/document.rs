@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use json_patch::PatchOperation;
@@ -11,6 +12,7 @@ use jsonc_parser::{ParseOptions, ast};
 use serde_json::Value;
 
 use super::splice;
+use crate::sys::files;
 use crate::sys::files::Encoding;
 use crate::sys::json::{without_comments, without_lone_surrogates};
 
@@ -200,4 +202,9 @@ fn explain(text: &str, error: &serde_json::Error) -> SyntaxError {
             SyntaxError { offset, cause: cause.replace("recursion limit exceeded", "nested more than 127 levels deep") }
         }
     }
+}
+
+/// A settings file in JSON, comments allowed; null where it cannot be read.
+pub fn read_json(path: &Path) -> Value {
+    files::read(path, files::SIZE_LIMIT).map(|bytes| Document::parse_as(&bytes, true).value).unwrap_or_default()
 }

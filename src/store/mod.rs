@@ -12,5 +12,5 @@ pub mod restore;
 pub mod saved;
 mod splice;
 
-pub use document::Document;
+pub use document::{Document, read_json};
 pub use plan::Plan;

@@ -68,7 +68,8 @@ fn the_list_is_asked_for_in_many_ways() {
         プロジェクトを選んで|プロジェクトを選んでください。|終わった。別のプロジェクトに切り替えたい|どんなリポジトリがある？|\
         레포 선택|어느 저장소?|프로젝트를 선택하고 싶어요|프로젝트 골라줘|저장소 리스트 보여줘|다른 레포로 바꿔줘|어떤 프로젝트가 있어?|\
         which repo?|Which project should I work on?|pick a project|I'd like to choose a repository|repo list|\
-        what repos do I have?|let me select a repo|switch to another project|show me my projects";
+        what repos do I have?|let me select a repo|switch to another project|show me my projects|\
+        change project|登録されているリポジトリを教えて|등록된 프로젝트 알려줘";
     for prompt in requests.split('|') {
         assert_eq!(named(&sandbox, prompt).len(), 3, "{prompt}");
     }
@@ -76,7 +77,8 @@ fn the_list_is_asked_for_in_many_ways() {
         どのリポジトリにも同じ設定を入れるスクリプトを書いて|レポート一覧を出して|プロジェクトを見せて|選んで|\
         프로젝트 선택 화면을 고쳐줘|프로젝트 목록 페이지 만들어줘|이 프로젝트에 어떤 라이브러리가 필요해?|\
         which project file sets the version?|add a list projects endpoint|select project from tasks|show me the repo|\
-        pick a name for the project|which one?";
+        pick a name for the project|which one?|プロジェクト一覧を返す関数を書いて|프로젝트 목록을 반환하는 함수 작성해줘|\
+        switch project references to composite mode|add a button to switch project|change the project name";
     for prompt in ordinary.split('|') {
         assert_eq!(ask(&sandbox, "repo-switcher", prompt).context, "", "{prompt}");
     }

@@ -237,7 +237,8 @@ fn branches_asks_before_a_commit_or_a_push_there() {
     guard.gives("pass", &here);
     guard.gives("ask", &["git checkout - && git commit -m x", "git -c push.default=matching push"]);
     sandbox.sh("git config push.default upstream && git branch -q -u main").exits(0);
-    guard.gives("ask", &["git push"]);
+    guard.gives("ask", &["git push", "git push -u origin topic"]);
+    guard.gives("pass", &["git push origin topic:topic"]);
     sandbox.hookctl("add command-guard --yes --set 'branches=^main$'").exits(1).says("would match no branch");
 }
 

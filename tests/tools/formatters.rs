@@ -156,3 +156,23 @@ fn gofmt() {
 fn terraform() {
     behaves("terraform", &[(".terraform.lock.hcl", "")], "tf", ASSIGNMENTS, None);
 }
+
+#[test]
+fn what_a_run_over_the_whole_project_would_pass_over_is_left_alone() {
+    let ignoring = ("sub/.gitignore", "gen");
+    behaves("black", &[("pyproject.toml", "[tool.black]"), ignoring], "py", ASSIGNMENTS, Some("sub/gen"));
+    behaves("ruff", &[("ruff.toml", ""), ignoring], "py", ASSIGNMENTS, Some("sub/gen"));
+    behaves("deno", &[("deno.json", r#"{"fmt": {"include": ["./a.js", "app/"]}}"#)], "js", SCRIPT, Some("other"));
+    let modules = ("lib.rs", "#[rustfmt::skip]\npub mod made;\nmod a;\n");
+    behaves("rustfmt", &[("Cargo.toml", ""), modules], "rs", RUST, Some("made"));
+}
+
+#[test]
+fn prettier_takes_over_from_biome_and_heeds_only_the_files_own_overrides() {
+    let overrides = r#"{"overrides": [{"files": "*.{sh,ts}", "options": {"endOfLine": "lf"}}]}"#;
+    let files = [("biome.json", r#"{"formatter": {"enabled": false}}"#), (".prettierrc", overrides)];
+    let Some(sandbox) = project("prettier", &files) else { return };
+    let [raw, tidy] = SCRIPT.map(|text| text.replace('\n', "\r\n"));
+    gives(&sandbox, "a.js", &raw, &tidy);
+    gives(&sandbox, "a.ts", &raw, SCRIPT[1]);
+}

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::guest::{Folders, Obstacle, Placed, Settings, read_json};
+use super::guest::{Folders, Obstacle, Placed, Settings};
 use crate::model::Scope;
+use crate::store::read_json;
 use crate::sys::git::Repository;
 use crate::sys::{folders, paths};
 

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::guest::{AFTER_TOOL, BEFORE_TOOL, Folders, Obstacle, PROMPT, Placed, STOP, Settings, read_json};
+use super::guest::{AFTER_TOOL, BEFORE_TOOL, Folders, Obstacle, PROMPT, Placed, STOP, Settings};
 use crate::model::Scope;
+use crate::store::read_json;
 use crate::sys::git::Repository;
 use crate::sys::{folders, paths};
 

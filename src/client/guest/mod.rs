@@ -14,7 +14,6 @@ pub use call::{Call, Translation};
 
 use crate::model::Scope;
 use crate::store::Document;
-use crate::sys::files;
 
 /// The events that guests share with Claude Code, by its names.
 pub const PROMPT: &str = "UserPromptSubmit";
@@ -145,11 +144,6 @@ impl Obstacle {
     pub fn trust(file: PathBuf, problem: &str, advice: &'static str) -> Obstacle {
         Obstacle { awaits_trust: true, file, problem: problem.to_owned(), advice }
     }
-}
-
-/// A settings file in JSON, comments allowed; null where it cannot be read.
-pub fn read_json(path: &Path) -> Value {
-    files::read(path, files::SIZE_LIMIT).map(|bytes| Document::parse_as(&bytes, true).value).unwrap_or_default()
 }
 
 /// An object of those `members` that have a value; null if none has.

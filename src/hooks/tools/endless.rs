@@ -22,13 +22,17 @@ pub fn seems_endless(line: &str) -> bool {
             || is_listed("flask streamlit", pair[0]) && pair[1] == "run"
             || pair == ["cypress", "open"]
     };
+    // `gh pr checks --watch` ends with the checks.
+    if has("gh") {
+        return false;
+    }
     has(WORDS)
         || words.windows(2).any(launches)
         || has("tsc vue-tsc mocha vitest ava rollup webpack") && has("-w")
         || has("vitest playwright") && has("--ui")
         || has("tail logs") && has("-f -F --follow")
         || has("compose docker-compose") && has("up") && !has("-d --detach")
-        || words.last() == Some(&"vite")
+        || words.last() == Some(&"vite") && !has("install i add")
 }
 
 #[cfg(test)]
@@ -43,5 +47,6 @@ mod tests {
         for line in ["cargo test -p server", "npm run build:dev", "uv run --group dev pytest", "docker compose up -d"] {
             assert!(!seems_endless(line), "{line}");
         }
+        assert!(!["gh run watch 12", "gh pr checks --watch", "npm install -D vite"].into_iter().any(seems_endless));
     }
 }

@@ -18,7 +18,8 @@ const MAX_GLOBS: usize = 1000;
 /// The paths on disk among `values`.
 pub fn paths(values: &[Value], scope: &Scope) -> Vec<String> {
     let on_disk = texts(values).filter(|text| !text.is_empty() && paths::is_on_disk(text));
-    on_disk.map(|text| paths::path(text, scope)).collect()
+    // A path is judged both as written and as a glob, so the mark that tells the two apart can go.
+    on_disk.map(|text| paths::path(&text.replace("`[", "[").replace("`]", "]"), scope)).collect()
 }
 
 /// An item keeps its place when the working folder changes.
@@ -37,6 +38,11 @@ pub fn children(places: &[String], bound: &Bound, scope: &Scope) -> Result<Vec<S
         inside(folder, &if is_recursive { format!("**/{name}") } else { name.to_owned() })
     };
     with_names(places.iter().map(contents).collect(), texts(bound.values("Filter Include")).collect())
+}
+
+/// A glob of [`children`] as `-Name` gives it, without the folder that was listed.
+pub fn name_in_listing(glob: &str) -> &str {
+    glob.rfind("**/").map_or(split_last(glob).1, |search| &glob[search..])
 }
 
 /// What a cmdlet such as `Remove-Item` acts on, given its `-Include` or `-Filter`.
@@ -76,6 +82,7 @@ pub fn filtered(values: &[Value], names: Option<Vec<String>>) -> Result<Values, 
     let left = |value: &Value| match value {
         Value::Item(glob) => narrowed(glob, &names).into_iter().map(|it| Value::Item(it.into())).collect(),
         Value::Process(name) if &**name == "*" => names.iter().map(|it| Value::Process((*it).into())).collect(),
+        Value::Process(_) if names == ["*"] => vec![value.clone()],
         // Some of those with the name, as by their port or their command line.
         Value::Process(_) => vec![Value::of(UNKNOWN.to_string())],
         other => vec![other.clone()],
@@ -89,6 +96,7 @@ pub fn names_passing(property: &str, operator: &str, operands: &[&str]) -> Optio
         "name" | "processname" => ("", ""),
         "extension" => ("*", ""),
         "basename" => ("", "*"),
+        "id" if operator.eq_ignore_ascii_case("ne") => ("", ""),
         _ => return None,
     };
     match operator.to_lowercase().as_str() {

@@ -28,7 +28,7 @@ impl Reader<'_> {
                     self.method(&values, name, &arguments)?
                 }
                 Step::Index(index) => {
-                    let key = joined(&self.evaluate(index)?, " ").to_lowercase();
+                    let key = joined(&self.evaluate(index)?, " ");
                     match (&values[..], key.parse::<usize>()) {
                         ([Value::Table(_)], _) => self.property(&values, &key)?,
                         ([Value::Item(_)], _) => items::filtered(&values, None)?,
@@ -60,7 +60,12 @@ impl Reader<'_> {
                 (Value::Type(kind), _) => dotnet::static_value(kind, name, &[], self.scope),
                 (Value::Table(entries), _) => {
                     self.host.budget().steps(entries.len())?;
-                    entries.iter().find(|(key, _)| key == name).map_or_else(unknown, |(_, values)| values.clone())
+                    match (entries.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)), name) {
+                        (Some((_, values)), _) => values.clone(),
+                        (None, "keys") => entries.iter().map(|(key, _)| Value::of(key)).collect(),
+                        (None, "values") => entries.iter().flat_map(|(_, values)| values.clone()).collect(),
+                        _ => unknown(),
+                    }
                 }
                 (Value::Item(_) | Value::Text(_), "fullname" | "path" | "pspath" | "providerpath" | "source") => {
                     one(target.text())
@@ -90,6 +95,14 @@ impl Reader<'_> {
                 let script = parse(text, self.host.budget())?;
                 self.invoke_apart(&script, Vec::new(), None)
             }
+            ([Value::Table(entries)], "getenumerator", _) => {
+                let pair = |(key, values): &(String, Values)| {
+                    Ok(Value::table([("Key", one(key)), ("Name", one(key)), ("Value", self.paid(values.clone())?)]))
+                };
+                entries.iter().map(pair).collect()
+            }
+            // As of an XML document or a picture.
+            (_, "save", [_]) => self.static_method("io.file", "create", &arguments[..1]),
             ([Value::Block(_)], "getnewclosure", _) | (_, "tostring" | "trim", []) => Ok(targets.to_vec()),
             ([only], "trimend", _) if texts(first).all(|it| matches!(it, "/" | "\\")) => {
                 Ok(one(only.text().trim_end_matches(['/', '\\'])))

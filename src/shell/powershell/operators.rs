@@ -8,8 +8,7 @@ use crate::shell::word::UNKNOWN;
 
 impl Reader<'_> {
     pub fn table(&mut self, entries: &[(Node, Node)]) -> Evaluated {
-        let entry =
-            |(key, value): &(Node, Node)| Ok((joined(&self.evaluate(key)?, " ").to_lowercase(), self.evaluate(value)?));
+        let entry = |(key, value): &(Node, Node)| Ok((joined(&self.evaluate(key)?, " "), self.evaluate(value)?));
         Ok(vec![Value::Table(entries.iter().map(entry).collect::<Result<_, Error>>()?)])
     }
 
@@ -52,13 +51,13 @@ impl Reader<'_> {
             Node::Access { target, steps } if let Node::Variable { name, .. } = &**target => {
                 let key = match &steps[..] {
                     [Step::Property(key)] => key.clone(),
-                    [Step::Index(key)] => joined(&self.evaluate(key)?, " ").to_lowercase(),
+                    [Step::Index(key)] => joined(&self.evaluate(key)?, " "),
                     _ => return Ok(()),
                 };
                 let changed = match &self.get(name)[..] {
                     [Value::Table(entries)] => {
                         self.host.budget().steps(entries.iter().map(|(_, values)| 1 + values.len()).sum())?;
-                        let others = entries.iter().filter(|(other, _)| *other != key).cloned();
+                        let others = entries.iter().filter(|(other, _)| !other.eq_ignore_ascii_case(&key)).cloned();
                         vec![Value::Table(others.chain([(key.clone(), values)]).collect())]
                     }
                     _ if matches!(steps[0], Step::Index(_)) => unknown(),

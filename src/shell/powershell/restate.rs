@@ -90,7 +90,8 @@ impl Use<'_> {
                     (false, true) => "rm -f --",
                     (false, false) => "rm --",
                 };
-                Restated::command(flags, chosen()?)
+                // A file called `nul` is what `> nul` leaves behind in Git Bash.
+                Restated::command(flags, chosen()?.into_iter().filter(|path| path != "/dev/null"))
             }
             "Clear-Content" => Restated::command("truncate -s 0 --", chosen()?),
             "Move-Item" | "Copy-Item" if !bound.is_given("ToSession") => {
@@ -109,7 +110,7 @@ impl Use<'_> {
                 let named = bound.find("Path").map(|_| self.named_paths("Path"));
                 Restated::write(named.unwrap_or_else(|| self.paths()), self.name == "Add-Content", content())
             }
-            "Out-File" | "Tee-Object" | "Export-Csv" | "Export-Clixml" => {
+            "Out-File" | "Tee-Object" | "Export-Csv" | "Export-Clixml" | "Start-Transcript" => {
                 let text = if self.name.starts_with("Export") { Some(UNKNOWN.to_string()) } else { content() };
                 let appends = bound.is_on("Append") || bound.is_on("NoClobber");
                 let passed_on = self.piped.filter(|_| self.name == "Tee-Object").unwrap_or_default();
@@ -144,7 +145,7 @@ impl Use<'_> {
 
     fn reading_files(&self) -> Result<Option<Restated>, Error> {
         let (bound, scope) = (self.bound, self.scope);
-        let as_items = |paths: &[String]| paths.iter().map(|path| item(path, scope)).collect();
+        let as_items = |paths: &[String]| Vec::from_iter(paths.iter().map(|path| item(path, scope)));
         Ok(Some(match self.name {
             "Get-ChildItem" | "Get-Item" | "Get-Content" if !texts(&self.targets()).all(paths::is_on_disk) => {
                 Restated::default().giving(self.targets())
@@ -155,11 +156,16 @@ impl Use<'_> {
                 let piped_files = self.piped.into_iter().flatten().filter(|it| matches!(it, Value::Item(_))).cloned();
                 let files = [self.named_paths("Path"), items::paths(&Vec::from_iter(piped_files), scope)].concat();
                 let patterns = texts(bound.values("Pattern")).flat_map(|it| ["-e".to_owned(), it.to_owned()]);
-                Restated::command("grep", patterns.chain(files)).giving(unknown())
+                let matched = items::filtered(&as_items(&files), None)?;
+                let matches = matched.into_iter().map(|file| Value::table([("Path", vec![file])]));
+                let output = if files.is_empty() { unknown() } else { matches.collect() };
+                Restated::command("grep", patterns.chain(files)).giving(output)
             }
             "Get-ChildItem" => {
                 let places = Some(self.paths()).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![".".to_owned()]);
-                let listed = as_items(&items::children(&places, bound, scope)?);
+                let globs = items::children(&places, bound, scope)?;
+                let names = || globs.iter().map(|glob| Value::of(items::name_in_listing(glob))).collect();
+                let listed = if bound.is_on("Name") { names() } else { as_items(&globs) };
                 Restated::command("ls", places).giving(listed)
             }
             "Get-Item" | "Resolve-Path" | "Convert-Path" => {

@@ -15,7 +15,7 @@ pub enum Value {
     Flag(bool),
     Type(Rc<str>),
     Block(Block),
-    /// With its keys in lower case.
+    /// A hash table or an object. The case of its keys does not count.
     Table(Rc<[(String, Values)]>),
 }
 
@@ -24,6 +24,10 @@ pub type Values = Vec<Value>;
 impl Value {
     pub fn of(text: impl AsRef<str>) -> Value {
         Value::Text(text.as_ref().into())
+    }
+
+    pub fn table<const N: usize>(entries: [(&str, Values); N]) -> Value {
+        Value::Table(entries.map(|(key, values)| (key.to_owned(), values)).into())
     }
 
     pub fn text(&self) -> &str {

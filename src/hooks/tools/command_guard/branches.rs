@@ -183,12 +183,8 @@ impl<'a> Branches<'a> {
     fn pushed(&mut self, push: &Git) -> Result<Vec<String>, Error> {
         let (args, folder) = (push.args(), push.repository_folder());
         let here = self.head(&folder)?.now.clone();
-        let mut refspecs = Vec::from_iter(args.texts().skip(1).map(str::to_owned));
-        if args.has("--all --mirror --branches") {
-            refspecs.push("*".to_owned());
-        } else if refspecs.is_empty() && !args.has("--tags") {
-            refspecs = self.default_refspecs(push, &here)?;
-        }
+        let refspecs =
+            if args.has("--all --mirror --branches") { vec!["*".to_owned()] } else { self.refspecs(push, &here)? };
         let mut branches = Vec::new();
         for refspec in refspecs.iter().map(|it| it.trim_start_matches('+')) {
             match short_name(refspec.rsplit(':').next().unwrap_or(refspec)) {
@@ -205,20 +201,26 @@ impl<'a> Branches<'a> {
         Ok(branches)
     }
 
-    /// What the configuration makes of a push that names no branch.
-    fn default_refspecs(&self, push: &Git, here: &[String]) -> Result<Vec<String>, Error> {
+    /// Those that `push` names, or else the default ones, as the configuration completes them.
+    fn refspecs(&self, push: &Git, here: &[String]) -> Result<Vec<String>, Error> {
         let stored = self.ask_git(&push.repository_folder(), "config --list")?;
         let settings = || stored.iter().map(String::as_str).chain(push.settings.iter().copied());
         let values = |key: &str| Vec::from_iter(settings().filter_map(|it| it.strip_prefix(key)?.strip_prefix('=')));
-        let mut refspecs = values(&format!("remote.{}.push", push.args().texts().next().unwrap_or("origin")));
-        match values("push.default").pop() {
-            _ if !refspecs.is_empty() => {}
-            Some("matching") => refspecs.push(":"),
-            Some("upstream" | "tracking") => {
-                let upstream = |branch| values(&format!("branch.{branch}.merge")).pop();
-                refspecs.extend(here.iter().map(|branch| upstream(branch).unwrap_or(branch)));
+        let (args, default) = (push.args(), values("push.default").pop());
+        let mut refspecs = Vec::from_iter(args.texts().skip(1));
+        if refspecs.is_empty() && !args.has("--tags") {
+            refspecs = values(&format!("remote.{}.push", args.texts().next().unwrap_or("origin")));
+            match default {
+                _ if !refspecs.is_empty() => {}
+                Some("matching") => refspecs.push(":"),
+                _ => refspecs.extend(here.iter().map(String::as_str)),
             }
-            _ => refspecs.push("HEAD"),
+        }
+        if matches!(default, Some("upstream" | "tracking")) {
+            for refspec in &mut refspecs {
+                let branch = short_name(refspec.trim_start_matches('+'));
+                *refspec = values(&format!("branch.{branch}.merge")).pop().unwrap_or(refspec);
+            }
         }
         Ok(refspecs.into_iter().map(str::to_owned).collect())
     }

@@ -29,7 +29,7 @@ pub fn value(key: &str, file: &Path, folders: &[&Path]) -> Option<String> {
 }
 
 /// A section's name is a gitignore pattern, but for its braces and for a `**` that is part of a longer name.
-fn is_in_section(section: &str, file: &Path, folder: &Path) -> bool {
+pub fn is_in_section(section: &str, file: &Path, folder: &Path) -> bool {
     let globs = wildcard::expand_braces(&section.replace("**.", "**/*.")).unwrap_or_default();
     gitignore::covers(&Vec::from_iter(globs.iter().filter_map(|glob| Pattern::of_git(glob, folder))), file)
 }

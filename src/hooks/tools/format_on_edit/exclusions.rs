@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::editorconfig;
+use crate::store::read_json;
 use crate::sys::files::{self, from_toml};
 use crate::sys::gitignore::{self, Pattern};
 use crate::sys::paths;
@@ -20,7 +21,9 @@ const BLACKS_DEFAULT: &str = r"/(\.(direnv|eggs|nox|tox|venv)|venv|_?build|buck-
 #[serde(rename_all = "lowercase")]
 pub enum Exclusions {
     Black,
+    Deno,
     Go,
+    Ruff,
     Rustfmt,
     Shfmt,
 }
@@ -29,9 +32,11 @@ impl Exclusions {
     /// `folder` is where the formatter was chosen, and `folders` lead from the file up to the project's root.
     pub fn cover(&self, file: &Path, folder: &Path, folders: &[&Path]) -> Result<bool> {
         Ok(match self {
-            Exclusions::Black => by_black(file, folder)?,
+            Exclusions::Black => by_black(file, folder, folders)?,
+            Exclusions::Deno => by_deno(file, folder),
+            Exclusions::Ruff => by_ruff(file, folder, folders),
             Exclusions::Go => inside(file, folder)?.split('/').any(|name| name == "vendor" || name == "testdata"),
-            Exclusions::Rustfmt => by_rustfmt(file, folders),
+            Exclusions::Rustfmt => by_rustfmt(file, folders) || is_in_skipped_module(file, folders),
             Exclusions::Shfmt => editorconfig::value("ignore", file, folders).is_some_and(|value| value == "true"),
         })
     }
@@ -51,7 +56,7 @@ fn regex(pattern: &str, source: &Path) -> Result<Regex> {
 }
 
 /// black tries its patterns on each folder on the way, with a slash at both ends, and then on the file.
-fn by_black(file: &Path, folder: &Path) -> Result<bool> {
+fn by_black(file: &Path, folder: &Path, folders: &[&Path]) -> Result<bool> {
     let source = folder.join("pyproject.toml");
     let settings = &read_toml(&source).unwrap_or_default()["tool"]["black"];
     let given = |key: &str| settings[key].as_str().or(settings[key.replace('-', "_")].as_str());
@@ -66,8 +71,45 @@ fn by_black(file: &Path, folder: &Path) -> Result<bool> {
         }
     }
     // Setting `exclude` also makes it disregard .gitignore.
-    let ignored = files::read_text(&folder.join(".gitignore")).unwrap_or_default();
-    Ok(given("exclude").is_none() && is_among(ignored.lines(), file, folder))
+    Ok(given("exclude").is_none() && is_ignored(file, folders))
+}
+
+/// deno heeds `exclude` for a file that it is given, but not `include`.
+fn by_deno(file: &Path, folder: &Path) -> bool {
+    let included = |name: &&str| read_json(&folder.join(name))["fmt"]["include"].as_array().cloned();
+    ["deno.json", "deno.jsonc"].iter().find_map(included).is_some_and(|paths| {
+        let anchored = paths.iter().filter_map(Value::as_str).map(|it| format!("/{}", it.trim_start_matches("./")));
+        let anchored = Vec::from_iter(anchored);
+        !anchored.iter().any(|it| it == "/" || it == "/.")
+            && !is_among(anchored.iter().map(String::as_str), file, folder)
+    })
+}
+
+fn by_ruff(file: &Path, folder: &Path, folders: &[&Path]) -> bool {
+    let settings = [".ruff.toml", "ruff.toml"].iter().find_map(|name| read_toml(&folder.join(name)));
+    let settings = settings.or_else(|| read_toml(&folder.join("pyproject.toml"))?.pointer("/tool/ruff").cloned());
+    settings.unwrap_or_default()["respect-gitignore"] != false && is_ignored(file, folders)
+}
+
+fn is_ignored(file: &Path, folders: &[&Path]) -> bool {
+    let patterns = |folder: &&Path| {
+        let text = files::read_text(&folder.join(".gitignore")).unwrap_or_default();
+        Vec::from_iter(text.lines().filter_map(|line| Pattern::of_git(line, folder)))
+    };
+    gitignore::covers(&Vec::from_iter(folders.iter().rev().flat_map(patterns)), file)
+}
+
+/// Whether the file's module, or one above it, is declared as `#[rustfmt::skip] mod name;`.
+fn is_in_skipped_module(file: &Path, folders: &[&Path]) -> bool {
+    let is_skipped = |(module, folder): (&Path, &&Path)| {
+        let name = module.file_stem().unwrap_or_default().to_string_lossy();
+        let parents = ["lib.rs", "main.rs", "mod.rs"].map(|it| folder.join(it)).into_iter();
+        parents.chain([folder.with_extension("rs")]).flat_map(|path| files::read_text(&path)).any(|text| {
+            let mut declarations = text.split("#[rustfmt::skip]").skip(1).filter_map(|rest| rest.split(';').next());
+            declarations.any(|it| !it.contains('{') && it.ends_with(&format!("mod {name}")))
+        })
+    };
+    file.ancestors().zip(folders).any(is_skipped)
 }
 
 fn by_rustfmt(file: &Path, folders: &[&Path]) -> bool {

@@ -14,6 +14,7 @@ use crate::hooks::context::user_command::plain_text;
 use crate::hooks::tools::edited::tool_folders;
 use crate::hooks::tools::excerpt::excerpt;
 use crate::shell::is_listed;
+use crate::store::read_json;
 use crate::sys::files::{self, from_toml};
 use crate::sys::{paths, process};
 
@@ -35,6 +36,7 @@ pub struct Formatter {
     command: String,
     extensions: String,
     chosen_by: Vec<String>,
+    switched_by: Option<String>,
     #[serde(default)]
     takes: Takes,
     runs_beside: Option<String>,
@@ -64,9 +66,12 @@ impl Formatter {
     }
 
     fn is_chosen_in(&self, folder: &Path) -> bool {
+        let is_off = |path: &Path| {
+            self.switched_by.as_ref().is_some_and(|key| read_json(path).pointer(key).is_some_and(|it| *it == false))
+        };
         self.chosen_by.iter().any(|sign| match sign.split_once(": ") {
             Some((name, text)) => files::read_text(&folder.join(name)).is_ok_and(|contents| contents.contains(text)),
-            None => sign.split(' ').any(|name| folder.join(name).is_file()),
+            None => sign.split(' ').map(|name| folder.join(name)).any(|path| path.is_file() && !is_off(&path)),
         })
     }
 

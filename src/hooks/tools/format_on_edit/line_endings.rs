@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use memchr::{memchr_iter, memmem};
+use serde_json::Value;
 
 use super::editorconfig;
-use crate::sys::files;
+use crate::store::read_json;
+use crate::sys::{files, json};
 
 /// How each formatter's settings ask for LF, in lower case and with only the letters kept.
 const LF_SETTINGS: &str = "newlinestyleunix endoflinelf lineendinglf lineendingsunix newlinekindlf linebreakslf \
@@ -32,6 +34,19 @@ pub fn wants_lf<'a>(file: &Path, settings: impl Iterator<Item = &'a str>, folder
     let mut paths = settings
         .filter(|name| *name != editorconfig::NAME)
         .flat_map(|name| folders.iter().map(move |it| it.join(name)));
-    paths.any(|path| files::read_text(&path).is_ok_and(|text| text.lines().any(asks)))
+    paths.any(|path| settings_for(file, &path).is_some_and(|text| text.lines().any(asks)))
         || editorconfig::value("end_of_line", file, folders).is_some_and(|value| value == "lf")
+}
+
+/// The text of the settings at `path`, without those `overrides` of prettier's or biome's that are for other files.
+fn settings_for(file: &Path, path: &Path) -> Option<String> {
+    let (text, folder) = (files::read_text(path).ok()?, path.parent()?);
+    let Some((general, _)) = text.split_once("overrides") else { return Some(text) };
+    let mut settings = serde_saphyr::from_str(&text).unwrap_or_else(|_| read_json(path));
+    let Some(Value::Array(overrides)) = settings.get_mut("overrides") else { return Some(general.to_owned()) };
+    overrides.retain(|it| {
+        let mut globs = ["files", "includes", "include"].into_iter().flat_map(|key| json::strings(&it[key]));
+        globs.any(|glob| editorconfig::is_in_section(glob, file, folder))
+    });
+    Some(format!("{settings:#}"))
 }

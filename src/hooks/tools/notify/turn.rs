@@ -43,13 +43,40 @@ impl Turn {
                 let is_awaited =
                     |(id, line): (&String, &String)| !self.left_running.contains(id) && !seems_endless(line);
                 let will_go_on = *has_running_agents || running_tasks.iter().any(is_awaited);
-                let asks = last_message.trim_end_matches(['*', ' ', '\n']).ends_with(['?', '？']);
                 let was_short =
                     self.started.is_some_and(|started| (now.abs_diff(started) as f64) < min_seconds * 1000.0);
-                (asks || !will_go_on) && !was_short
+                (ends_with_question(last_message) || !will_go_on) && !was_short
             }
             Event::Idle(_) => !std::mem::replace(&mut self.is_settled, true),
             _ => false,
         }
+    }
+}
+
+/// Its choices may follow it as a list.
+fn ends_with_question(message: &str) -> bool {
+    let is_item = |line: &str| {
+        let rest = line.trim_start_matches(|it: char| it.is_ascii_digit());
+        ["- ", "* ", ". ", ") ", "・"].iter().any(|mark| rest.starts_with(mark))
+    };
+    let asks = |line: &str| {
+        let words = line.trim_end_matches(['*', '。', '.']);
+        ["?", "？", "ますか", "ですか", "しょうか", "까요", "나요", "습니까"].iter().any(|end| words.ends_with(end))
+    };
+    let mut lines = message.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+    lines.find(|line| asks(line) || !is_item(line)).is_some_and(asks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_needs_no_mark_and_may_have_choices() {
+        for message in ["**Go on?**\n", "どちらにしますか。", "어느 쪽으로 할까요.", "Which one?\n\n1. A\n2. B"]
+        {
+            assert!(ends_with_question(message), "{message}");
+        }
+        assert!(!["Why? I will look.", "Why?\nRunning:\n- tests", ""].into_iter().any(ends_with_question));
     }
 }
