@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, have, token};
+use crate::support::{Sandbox, token};
 use crate::{JAPANESE, KOREAN, in_locale, text};
 
 const USER: &str = "~/.claude/settings.json";
@@ -87,7 +87,7 @@ fn hookctls_own_variable_comes_first() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hook_with_nothing_to_say_does_not_look_for_the_language() {
-    if !have("strace") {
+    if !crate::support::have("strace") {
         return;
     }
     let sandbox = guarded(JAPANESE);
