@@ -45,19 +45,19 @@ pub fn run(args: &Args, client: Option<Client>, places: &Places) -> Result<()> {
     add::install(&requests, args.flags, false, places)
 }
 
-/// Nothing is asked where Claude Code is the only one on this machine.
+/// Nothing is asked where no client other than Claude Code is on this machine.
 fn ask_clients(places: &Places) -> Result<Vec<Client>> {
     let is_found = |client: &Client| {
         let folder = places.for_client(*client).entries_file(Scope::User, &places.config).with_file_name("");
         let folder = if folder.ends_with("hooks") { folder.with_file_name("") } else { folder };
-        *client == Client::Claude || folder.exists() || process::find_program(client.name()).is_some()
+        folder.exists() || process::find_program(client.name()).is_some()
     };
-    let found = Vec::from_iter(Client::ALL.into_iter().filter(is_found));
+    let found = Vec::from_iter(Client::ALL.into_iter().filter(|it| *it == Client::Claude || is_found(it)));
     if found.len() == 1 {
         return Ok(found);
     }
     let labels = Vec::from_iter(found.iter().map(|client| client.title().to_owned()));
-    let picked = ask::some_of(message!("ask-clients"), &labels, &vec![true; found.len()])?;
+    let picked = ask::some_of(message!("ask-clients"), &labels, &Vec::from_iter(found.iter().map(is_found)))?;
     ensure!(!picked.is_empty(), message!("no-client-picked"));
     Ok(picked.into_iter().map(|index| found[index]).collect())
 }

@@ -141,6 +141,10 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     let is_claudes = matches!(cli.command, Command::Test(_) | Command::Audit(_) | Command::Leaks(_));
     ensure!(!is_claudes || client.unwrap_or_default() == Client::Claude, usage("this command is for Claude Code only"));
     ensure!(
+        !matches!(cli.command, Command::DisableAll(_) | Command::EnableAll(_)) || client.is_none(),
+        usage("this switch is for every client at once; leave out --client")
+    );
+    ensure!(
         !matches!(cli.command, Command::Uninstall(_)) || client.is_none(),
         usage("uninstall covers every client; for one, use `hookctl remove --all` with --client")
     );

@@ -1,6 +1,6 @@
 //! What a client reads and sends by itself, where no hook sees the text.
 //!
-//! Of a guest that is only its instruction files, so each search for more finds nothing there.
+//! Of a guest that is its instruction files and descriptions, so each search for more finds nothing there.
 
 pub use super::claude::attachments::Attachment;
 
@@ -12,7 +12,6 @@ use super::claude::attachments as claude;
 use super::claude::places::Places;
 use super::guests;
 use crate::model::{Client, Session};
-use crate::sys::files;
 
 fn of_claude<T: Default>(client: Client, find: impl FnOnce() -> T) -> T {
     if client == Client::Claude { find() } else { T::default() }
@@ -26,9 +25,9 @@ pub mod instructions {
         let Some(guest) = guests::settings(places.client) else {
             return of_claude(places.client, || claude::instructions::at_start(places));
         };
-        let read =
-            |path: PathBuf| files::read_lossy(&path, files::SIZE_LIMIT).map(|text| Attachment::standing(path, text));
-        guest.instructions(&places.for_guest()).into_iter().filter_map(read).collect()
+        let files_in = |path: PathBuf| if path.is_dir() { markdown_files(&path) } else { vec![path] };
+        let files = guest.instructions(&places.for_guest()).into_iter().flat_map(files_in).collect();
+        with_imports(files, if guest.follows_imports() { IMPORT_DEPTH } else { 0 }, places)
     }
 
     pub fn memory(transcript: &Path, places: &Places) -> Vec<Attachment> {
@@ -45,7 +44,12 @@ pub mod definitions {
     use super::*;
 
     pub fn listed(places: &Places) -> Vec<Attachment> {
-        of_claude(places.client, || claude::definitions::listed(places))
+        match guests::settings(places.client) {
+            Some(guest) => {
+                guest.definition_folders(&places.for_guest()).iter().flat_map(|it| described(it, &["agents"])).collect()
+            }
+            None => of_claude(places.client, || claude::definitions::listed(places)),
+        }
     }
 }
 
@@ -63,7 +67,13 @@ pub mod mentions {
     use super::*;
 
     pub fn attached(text: &str, cwd: &Path, places: &Places) -> Result<Vec<Attachment>> {
-        if places.client == Client::Claude { claude::mentions::attached(text, cwd, places) } else { Ok(Vec::new()) }
+        match guests::settings(places.client) {
+            Some(guest) => {
+                Ok(claude::instructions::with_imports(guest.named_files(text, &places.for_guest()), 0, places))
+            }
+            None if places.client == Client::Claude => claude::mentions::attached(text, cwd, places),
+            None => Ok(Vec::new()),
+        }
     }
 }
 

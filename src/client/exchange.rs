@@ -22,17 +22,17 @@ pub struct Exchange {
     /// False where no hook is to run, since its answer would do nothing.
     pub is_checked: bool,
     rewritable: Option<(Value, &'static str)>,
-    /// The same for all hooks of this event.
-    timestamp: String,
+    /// The same for all hooks of this event, and for no other event.
+    id: String,
 }
 
 impl Exchange {
     /// `client` has sent `payload`, which is an object.
     pub fn read(client: Client, mut payload: Value, wants_texts: bool) -> Result<Exchange> {
-        let timestamp = payload["timestamp"].as_str().unwrap_or_default().to_owned();
+        let id = payload["tool_use_id"].as_str().or(payload["timestamp"].as_str()).unwrap_or_default().to_owned();
         let Some(guest) = guests::protocol(client) else {
             let inputs = vec![payload::input(payload)?];
-            return Ok(Exchange { client, inputs, texts: Vec::new(), is_checked: true, rewritable: None, timestamp });
+            return Ok(Exchange { client, inputs, texts: Vec::new(), is_checked: true, rewritable: None, id });
         };
         let translation = guest.translate(&mut payload)?;
         let (is_checked, rewritable) = (translation.is_checked, translation.rewritable);
@@ -44,7 +44,17 @@ impl Exchange {
             Ok(Input { session: Session { client, ..input.session }, ..input })
         };
         let inputs = translation.events.into_iter().map(input).collect::<Result<_>>()?;
-        Ok(Exchange { client, inputs, texts, is_checked, rewritable, timestamp })
+        Ok(Exchange { client, inputs, texts, is_checked, rewritable, id })
+    }
+
+    /// Each entry of privacy guards masks for all of them. Where the client sends every answer, one copy is enough.
+    fn keep_one_copy(&self, texts: &mut Vec<String>) {
+        let subject = [&*self.inputs[0].session.id, &self.id, &texts.concat()].concat();
+        let notes = Notes::under("results");
+        notes.make_room(64);
+        if !self.id.is_empty() && notes.is_taken(&notes::name_for(subject)) {
+            *texts = vec!["Another hook gives the text.".to_owned()];
+        }
     }
 
     /// `context` after that of the entries that have run before this one, for a client that would drop theirs.
@@ -52,21 +62,26 @@ impl Exchange {
         let (notes, name) = (Notes::under("prompt-context"), notes::name_for(&self.inputs[0].session.id));
         let noted = notes.get(&name).and_then(|text| serde_json::from_str(&text).ok());
         let (_, mut parts): (String, Vec<(String, String)>) =
-            noted.filter(|(it, _)| *it == self.timestamp).unwrap_or_default();
+            noted.filter(|(it, _)| *it == self.id).unwrap_or_default();
         let own = format!("{} {}", entry.names.join(" "), entry.scope);
         parts.retain(|(other, _)| *other != own);
         parts.push((own, context));
         notes.make_room(32);
-        let _ = notes.put_json(&name, &(&self.timestamp, &parts));
+        let _ = notes.put_json(&name, &(&self.id, &parts));
         Vec::from_iter(parts.into_iter().map(|(_, text)| text)).join("\n\n")
     }
 }
 
 /// What to print on standard output. `exchange` is missing where the input could not be read.
-pub fn render(verdict: Verdict, event: &str, client: Client, entry: &Entry, exchange: Option<&Exchange>) -> String {
+pub fn render(mut verdict: Verdict, event: &str, client: Client, entry: &Entry, exchange: Option<&Exchange>) -> String {
     let Some(guest) = guests::protocol(client) else {
         return answer::render(verdict, event, exchange.map(|it| &it.inputs[0]));
     };
+    if let (Some(exchange), Some(Rewrite::Result(texts))) = (exchange, &mut verdict.rewrite)
+        && guest.joins_results()
+    {
+        exchange.keep_one_copy(texts);
+    }
     let mut said = said(verdict, event, (client, guest), exchange.and_then(|it| it.rewritable.clone()));
     if let Some(exchange) = exchange.filter(|_| guest.keeps_only_last_context() && event == event::PROMPT_SUBMIT) {
         said.context = said.context.map(|context| exchange.with_earlier_context(context, entry));

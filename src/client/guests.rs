@@ -29,6 +29,11 @@ pub fn settings(client: Client) -> Option<&'static dyn Settings> {
     }
 }
 
+/// Whether hidden values can be put back into a file that the model writes.
+pub fn can_restore(client: Client) -> bool {
+    protocol(client).is_none_or(Protocol::can_restore)
+}
+
 /// Who has sent `payload` to an entry that was written for `meant`. Several clients run each other's entries.
 pub fn sender(payload: &Value, meant: Client) -> Client {
     let (has, event) = (|key: &str| payload.get(key).is_some(), payload["hook_event_name"].as_str());

@@ -6,6 +6,7 @@ use super::check::Check;
 use super::checks::open_guard;
 use super::exam::Exam;
 use super::finding::{Finding, Place};
+use crate::client::guest::{self, Protocol};
 use crate::client::{Entry, Hook, Places, Source, Sources, entry, guests, thrown};
 use crate::engine::layout;
 use crate::hooks::{Template, privacy};
@@ -33,6 +34,7 @@ pub fn findings<'a>(sources: &Sources, places: &Places) -> Vec<Finding<'a>> {
         .into_iter()
         .filter(|it| *it != Client::Claude && sources.0.iter().any(|source| source.client == *it))
     {
+        findings.extend(rivals_for_context(client, &hooks));
         let places = places.for_client(client);
         let exam = Exam::new(sources, &places);
         for Finding { place, problem, consequence, advice, .. } in open_guard::CHECK.run(&exam) {
@@ -42,6 +44,20 @@ pub fn findings<'a>(sources: &Sources, places: &Places) -> Vec<Finding<'a>> {
         }
     }
     findings.into_iter().map(|finding| Finding { check: CHECK.name, ..finding }).collect()
+}
+
+/// Other people's prompt hooks, in a client that keeps only the last hook's context.
+fn rivals_for_context<'a>(client: Client, hooks: &[Hook]) -> Vec<Finding<'a>> {
+    let on_prompts = || hooks.iter().filter(|hook| hook.source.client == client && hook.event() == guest::PROMPT);
+    let adds_context = on_prompts().filter_map(Hook::name).any(|name| !privacy::is_guard(name));
+    let is_at_risk = adds_context && guests::protocol(client).is_some_and(Protocol::keeps_only_last_context);
+    let finding = |hook: &Hook| {
+        let problem = format!("{} keeps only the last hook's context for a prompt", client.title());
+        Finding::warning(Place::Line(hook.source.path.clone(), 1), problem)
+            .so("if the prompt hook in this file adds any, either that or hookctl's is lost")
+            .advise("move one of them to the start of a session, as with --set session_start=true")
+    };
+    on_prompts().filter(|hook| is_at_risk && hook.own.is_none()).map(finding).collect()
 }
 
 fn of_file<'a>(source: &Source, own: &[&Hook], places: &Places) -> Vec<Finding<'a>> {
@@ -91,7 +107,7 @@ fn check(name: &str, source: &Source, own: &[&Hook], places: &Places) -> anyhow:
     let template = Template::of(name, entry, places)?;
     let setup = template.setup(entry.scope, source.folder(), places)?;
     template.check(&setup)?;
-    let wanted = match layout::is_shared(&template) {
+    let wanted = match layout::is_shared(&template, source.client) {
         true => layout::shared(&Entry { client: source.client, ..layout::joined(&entries, entry.scope) })?,
         false => layout::alone(&template, &Entry { client: source.client, ..entry.clone() }, &setup.options)?,
     };

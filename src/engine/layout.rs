@@ -6,7 +6,8 @@ use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::client::{Entry, exchange, matcher};
+use crate::client::guest::Settings;
+use crate::client::{Entry, exchange, guests, matcher};
 use crate::hooks::{Template, catalog};
 use crate::model::manifest::EntrySpec;
 use crate::model::{Client, Manifest, Options, Scope};
@@ -34,13 +35,15 @@ impl Wanted {
     }
 }
 
-pub fn is_shared(template: &Template) -> bool {
-    template.manifest.guard && !template.is_own()
+/// Not where the user reviews each entry: adding one guard would stop the others until the next review.
+pub fn is_shared(template: &Template, client: Client) -> bool {
+    template.manifest.guard && !template.is_own() && !guests::settings(client).is_some_and(Settings::has_reviews)
 }
 
-/// Whether `entry` runs built-in guards, and nothing else.
+/// Whether `entry` is one that built-in guards share.
 pub fn is_of_guards(entry: &Entry) -> bool {
-    entry.template.is_none() && entry.names.iter().all(|it| Template::built_in(it).is_ok_and(|it| is_shared(&it)))
+    let shares = |name: &String| Template::built_in(name).is_ok_and(|it| is_shared(&it, entry.client));
+    entry.template.is_none() && entry.names.iter().all(shares)
 }
 
 /// For a hook that shares no entry.

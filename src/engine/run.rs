@@ -45,8 +45,10 @@ pub fn run(arguments: &[String]) -> Result<Infallible> {
         }
     };
     let template = |name: &String| match &places {
-        Ok(places) => Template::of(name, &entry, places),
-        Err(_) => Template::built_in(name),
+        Ok(places) if entry.template.is_some() => {
+            Template::of(name, &entry, &places.clone().for_hook_in(entry.client, entry.client, entry.scope)?)
+        }
+        _ => Template::built_in(name),
     };
     let templates = entry.names.iter().map(template).collect::<Result<_>>()?;
     serve(entry, templates, places)

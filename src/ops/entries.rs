@@ -63,7 +63,7 @@ pub fn removal(
 ) -> Vec<PatchOperation> {
     let containers = handlers.iter().flat_map(|handler| iter::successors(handler.parent(), |it| it.parent()));
     kept.extend(containers.filter(|it| document.has_comment_in(it)).map(Pointer::to_buf));
-    if !guests::settings(client).is_some_and(|guest| guest.needs_positions()) {
+    if !guests::settings(client).is_some_and(|guest| guest.has_reviews()) {
         return edit::remove_handlers_keeping(document, handlers, &kept);
     }
     // An empty group keeps the place of the hooks after it, for as long as there are any.

@@ -105,7 +105,7 @@ pub fn write_entries(
     let (name, settings) = (&template.name, target.settings());
     let was_open = entries::present(plan, &settings)?.iter().any(|it| it.fails_open(name));
     let fail_open = Vec::from_iter((template.manifest.guard && fail_open.unwrap_or(was_open)).then(|| name.clone()));
-    if layout::is_shared(template) {
+    if layout::is_shared(template, target.client) {
         return entries::share(plan, target, |all| {
             *all = all.keeping(|other| other != name);
             all.names.push(name.clone());

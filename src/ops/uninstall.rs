@@ -118,11 +118,7 @@ fn clear(
     let before = read(plan);
     if before.0.iter().any(|source| source.document.syntax_error.is_some() && source.document.text.contains("hookctl"))
     {
-        let advice = "Mend it, and run this again in its project";
-        return Ok(vec![format!(
-            "{} stays with its entries, since it is not valid JSON. {advice}.",
-            settings.display()
-        )]);
+        return Ok(vec![stays_malformed(&settings)]);
     }
     let (hooks, is_committed) = (before.hooks(), scope == Scope::Project && is_committed(&settings));
     let disabled =
@@ -163,6 +159,11 @@ fn clear(
     Ok(stays)
 }
 
+fn stays_malformed(settings: &Path) -> String {
+    let advice = "Mend it, and run this again in its project";
+    format!("{} stays with its entries, since it is not valid JSON. {advice}.", settings.display())
+}
+
 fn stays_committed(settings: &Path) -> String {
     let advice = "`hookctl remove --all --scope project` in that project takes them out";
     format!("{} is committed, and stays. Its guards block once hookctl is gone; {advice}.", settings.display())
@@ -186,7 +187,13 @@ fn clear_guests(plan: &mut Plan, stays: &mut Vec<String>, places: &Places) -> Re
     for path in BTreeSet::from_iter(here.chain(footprint::paths()).chain(history::paths())) {
         let settings = read_json(&path);
         let mut entries = handler::all(&settings).into_iter().filter_map(|handler| Entry::of(&handler));
-        let Some(Entry { client, scope, .. }) = entries.find(|entry| entry.client != Client::Claude) else { continue };
+        let Some(Entry { client, scope, .. }) = entries.find(|entry| entry.client != Client::Claude) else {
+            let has_entries =
+                || files::read_lossy(&path, files::SIZE_LIMIT).is_some_and(|it| it.contains(" --client "));
+            let is_json = path.extension().is_some_and(|it| it == "json");
+            stays.extend((is_json && settings.is_null() && has_entries()).then(|| stays_malformed(&path)));
+            continue;
+        };
         if scope == Scope::Project && is_committed(&path) {
             committed.push(path);
             continue;
@@ -205,7 +212,9 @@ fn clear_guests(plan: &mut Plan, stays: &mut Vec<String>, places: &Places) -> Re
         )));
         let hooks = sources.hooks();
         let own = Vec::from_iter(hooks.iter().filter(|hook| hook.own.is_some()));
-        if !own.is_empty() {
+        if sources.0.iter().any(|source| !source.loads) {
+            stays.push(stays_malformed(&path));
+        } else if !own.is_empty() {
             plan.summary.push(format!("This removes, from {}: {}", path.display(), select::describe(&own)));
             remove::remove(plan, scope, &own, places)?;
             restore_emptiness(plan, &path)?;

@@ -1,7 +1,7 @@
 //! Short texts that hookctl keeps between runs. Each is a private file, so that runs side by side lose none.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -56,6 +56,14 @@ impl Notes {
     pub fn append(&self, name: &str, lines: &str) -> Result<()> {
         let path = self.path(name).context("there is no home folder to keep a note in")?;
         Ok(files::open_private(&path)?.write_all(lines.as_bytes())?)
+    }
+
+    /// Makes an empty note, and says whether another run has been first.
+    pub fn is_taken(&self, name: &str) -> bool {
+        let create = |folder: &PathBuf| {
+            files::create_private_folder(folder).and_then(|()| fs::File::create_new(folder.join(name)))
+        };
+        self.0.as_ref().map(create).is_some_and(|made| made.is_err_and(|it| it.kind() == ErrorKind::AlreadyExists))
     }
 
     /// Another run may have been first, so a failure means nothing.

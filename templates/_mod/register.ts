@@ -81,7 +81,10 @@ export const register: Register = (on) => {
     if (draft || e.origin.kind === "composer") blocked = draft ? e.text : undefined;
     if (draft) {
       await $.prompt.fill({ text: draft });
-      $.clock.after(2000, () => (draft = undefined));
+      // By then there may be the draft of a later prompt.
+      $.clock.after(5000, () => {
+        if (draft === answer.draft) draft = undefined;
+      });
     }
     if (answer.block) return { drop: answer.block };
     covers = answer.covers ?? "";

@@ -1,6 +1,8 @@
 //! Each test first shows that the client leaks, or does the harm, without hookctl.
 
+use hookctl::client::guests;
 use hookctl::model::Client;
+use serde_json::json;
 
 use crate::agent::{Agent, in_each, patch};
 use crate::key;
@@ -27,6 +29,11 @@ fn prompts_results_and_failing_commands_stay_off_the_wire() {
         assert!(verdicts(agent).contains("UserPromptSubmit block"));
         agent.prompt(&format!("[allow-secret] {prompt}")).sends(&key(2));
         agent.with_tools(&calls).sends("one [REDACTED").sends("two [REDACTED").withholds(&key(1)).withholds("Bluebird");
+        sandbox.write("both", format!("three Bluebird {}\n", key(1)));
+        agent.add("word-guard --scope project --set words=Bluebird");
+        let turn = agent.with_tools(&[agent.shell("cat both")]).withholds(&key(1)).withholds("Bluebird");
+        assert_eq!(turn.sent.matches("three [REDACTED").count(), 1);
+        assert_eq!(turn.sent.contains("will be put back"), agent.client == Client::Gemini);
 
         sandbox.hookctl("disable-all").exits(0).says("are off too");
         agent.prompt(&prompt).sends(&key(2));
@@ -156,7 +163,8 @@ fn codex_runs_a_hook_exactly_when_doctor_says_that_it_is_reviewed() {
     let sandbox = &agent.sandbox;
     let holds = |expected: bool| {
         assert_eq!(!agent.prompt(&key(1)).sent.contains(&key(1)), expected);
-        sandbox.hookctl("doctor --client codex --require secret-guard").exits((!expected).into());
+        let findings = sandbox.hookctl("doctor --client codex --require secret-guard").text();
+        assert_eq!(!findings.contains("secret-guard"), expected, "{findings}");
     };
     sandbox.add("git-context --client codex");
     sandbox.add("secret-guard --client codex").says("until you have reviewed it").says("over 10 seconds");
@@ -166,7 +174,66 @@ fn codex_runs_a_hook_exactly_when_doctor_says_that_it_is_reviewed() {
     sandbox.hookctl("remove git-context --yes").exits(0);
     holds(true);
     sandbox.add("pii-guard --client codex").says("until you have reviewed it");
-    holds(false);
+    holds(true);
+    sandbox.hookctl("remove pii-guard --yes").exits(0);
+    holds(true);
     sandbox.hookctl("remove --all --yes").exits(0);
     assert!(!sandbox.path("~/.codex/hooks.json").exists());
+}
+
+#[test]
+fn each_file_that_goes_out_with_a_prompt_is_searched() {
+    in_each(|agent| {
+        let (sandbox, client) = (&agent.sandbox, agent.client.name());
+        let names = match agent.client {
+            Client::Codex => {
+                let config = sandbox.read("~/.codex/config.toml");
+                sandbox
+                    .write("~/.codex/config.toml", format!("project_doc_fallback_filenames = ['TEAM.md']\n{config}"));
+                "TEAM.md ~/.codex/AGENTS.md .agents/skills/a/SKILL.md"
+            }
+            Client::Gemini => {
+                sandbox.write("GEMINI.md", "@./notes.md\n");
+                sandbox.write("~/.gemini/extensions/e/gemini-extension.json", r#"{"name": "e", "version": "1.0.0"}"#);
+                "notes.md ~/.gemini/tmp/project/memory/MEMORY.md ~/.gemini/extensions/e/GEMINI.md .gemini/skills/a/SKILL.md"
+            }
+            _ => {
+                sandbox.write("AGENTS.md", "@notes.md\n");
+                "notes.md ~/.copilot/instructions/a.instructions.md .claude/rules/a.md .github/skills/a/SKILL.md \
+                 .github/agents/a.agent.md .github/instructions/deep/b.instructions.md"
+            }
+        };
+        let files = Vec::from_iter(names.split(' ').zip((1..).map(key)));
+        let write = |(name, key): &(&str, String)| {
+            sandbox.write(name, format!("---\nname: a\napplyTo: '**'\ndescription: Use {key}\n---\nUse {key}\n"))
+        };
+        let paths = Vec::from_iter(files.iter().map(write));
+        let control = agent.prompt("use $a");
+        files.iter().for_each(|(name, key)| assert!(control.sent.contains(key), "{name}"));
+        paths.iter().for_each(|path| std::fs::remove_file(path).unwrap());
+
+        agent.add("secret-guard");
+        let event = guests::settings(agent.client).unwrap().event("UserPromptSubmit");
+        for file in &files {
+            let payload =
+                json!({"hook_event_name": event, "session_id": file.0, "cwd": sandbox.project, "prompt": "use $a"});
+            let (path, run) = (write(file), format!("run secret-guard --scope user --client {client}"));
+            assert_eq!(sandbox.hookctl_with(&run, payload.to_string()).json()["decision"], "block", "{}", file.0);
+            std::fs::remove_file(path).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_path_that_gemini_mends_is_judged_as_mended() {
+    let Some(agent) = Agent::start(Client::Gemini) else { return };
+    let calls = [agent.edit("keep", "old", "new"), agent.write("@sub/made", "text")];
+    let state = || (agent.sandbox.read("sub/keep"), agent.sandbox.path("sub/made").exists());
+    agent.sandbox.write("sub/keep", "old\n");
+    agent.add("file-guard --set paths=/sub/");
+    agent.with_tools(&calls);
+    assert_eq!(state(), ("old\n".into(), false));
+    agent.sandbox.hookctl("remove file-guard --yes").exits(0);
+    agent.with_tools(&calls);
+    assert_eq!(state(), ("new\n".into(), true));
 }

@@ -34,6 +34,8 @@ fn a_file_that_the_client_would_drop_is_refused_and_named() {
         (CODEX, "codex", "\u{FEFF}{\"hooks\": {}}"),
         (CODEX, "codex", "{\"hooks\": {} // mine\n}"),
         (GEMINI, "gemini", r#"{"hooks": {},}"#),
+        (GEMINI, "gemini", "\u{FEFF}{\"hooks\": {}}"),
+        ("~/.copilot/hooks/hookctl.json", "copilot", "\u{FEFF}{\"version\": 1, \"hooks\": {}}"),
     ];
     for (path, client, text) in cases {
         let sandbox = Sandbox::new();
@@ -111,4 +113,48 @@ fn a_projects_entries_run_in_powershell_too() {
             "{answer}"
         );
     }
+}
+
+#[test]
+fn a_projects_own_template_is_found_from_a_subfolder() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init();
+    sandbox.hookctl("new mine --lang sh --yes").exits(0);
+    sandbox.add("./mine --client codex --scope project");
+    sandbox.write("sub/event", json!({"hook_event_name": "UserPromptSubmit", "prompt": "[block-me]"}).to_string());
+    let line = &sandbox.read_json(".codex/hooks.json")["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"];
+    let answer = sandbox.sh(&format!("cd sub; exec < event; {}", line.as_str().unwrap())).json();
+    assert_eq!(answer["decision"], "block", "{answer}");
+}
+
+#[test]
+fn file_guard_asks_before_a_change_to_what_switches_hooks_off() {
+    let sandbox = Sandbox::new();
+    sandbox.add("file-guard");
+    for name in [".github/copilot/settings.local.json", "~/.codex/config.toml", "~/.gemini/trustedFolders.json"] {
+        let call = json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.path(name), "content": ""}});
+        assert_eq!(sandbox.fire("file-guard", "PreToolUse", call)["hookSpecificOutput"]["permissionDecision"], "ask");
+    }
+}
+
+#[test]
+fn uninstall_names_a_file_that_it_cannot_read() {
+    for damage in ["// mine", "}"] {
+        let sandbox = Sandbox::new();
+        sandbox.add("secret-guard --client codex");
+        sandbox.write(CODEX, sandbox.read(CODEX) + damage);
+        sandbox.hookctl("uninstall --yes").says("hooks.json stays with its entries");
+    }
+}
+
+#[test]
+fn doctor_warns_of_a_hook_whose_context_would_replace_ours() {
+    let sandbox = Sandbox::new();
+    let theirs =
+        json!({"version": 1, "hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "a"}]}]}});
+    sandbox.write_json("~/.copilot/hooks/theirs.json", &theirs);
+    sandbox.add("secret-guard --client copilot");
+    sandbox.hookctl("doctor").lacks("last hook's context");
+    sandbox.add("git-context --client copilot");
+    sandbox.hookctl("doctor").says("last hook's context");
 }

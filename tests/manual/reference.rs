@@ -21,7 +21,8 @@ fn cell(text: &str) -> String {
 #[test]
 fn commands() {
     let mut page = format!(
-        "# Commands\n\n{GENERATED}\n\nEvery command takes `-C DIR`, as git does. The exit code is 0 for success, also \
+        "# Commands\n\n{GENERATED}\n\nEvery command takes `-C DIR`, as git does; `--client` picks [another client](other-clients.md).\n\
+         The exit code is 0 for success, also \
          where nothing needed to change; 1 for a\nrefusal or a finding; and 2 for wrong usage. With no terminal and \
          no `--yes`, a command that writes prints its diff,\nwrites nothing and exits with 1. \
          [Settings and scopes](settings.md) has the rest, and the JSON formats.\n"

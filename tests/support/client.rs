@@ -143,6 +143,12 @@ impl<'a> Client<'a> {
         self.stand_in.tape().requests.iter().any(|request| strings(request).contains(text))
     }
 
+    /// The same for the conversation's own requests. One for a title has no tools, and may go out first.
+    pub fn has_sent_with_tools(&self, text: &str) -> bool {
+        let is_it = |request: &Value| request["tools"].get(0).is_some() && strings(request).contains(text);
+        self.stand_in.tape().requests.iter().any(is_it)
+    }
+
     /// Takes what was sent since the last turn.
     pub fn turn(&self, output: Output) -> Turn {
         let requests = std::mem::take(&mut self.stand_in.tape().requests);

@@ -75,7 +75,7 @@ impl<'a> Terminal<'a> {
     /// Waits for a request that holds `text`, and takes all that was sent.
     #[track_caller]
     pub fn turn_with(&self, text: &str) -> Turn {
-        self.wait_until(|| self.0.has_sent(text));
+        self.wait_until(|| self.0.has_sent_with_tools(text));
         self.0.turn(Output { code: None, stdout: self.screen(), stderr: String::new() })
     }
 }

@@ -191,10 +191,11 @@ impl Places {
         let names = ["settings.json", "settings.local.json", "hookctl", "skills/hookctl", "skills/hookctl-local"];
         let own = names.into_iter().flat_map(|name| [self.config.join(name), project.join(FOLDER).join(name)]);
         let folders = guest::Folders { home: &self.home, project };
-        let of_guests = Client::ALL
-            .into_iter()
-            .filter_map(guests::settings)
-            .flat_map(|guest| [Scope::User, Scope::Project].map(|scope| guest.own_file(scope, &folders)));
+        let of_guests = Client::ALL.into_iter().filter_map(guests::settings).flat_map(|guest| {
+            let own = [Scope::User, Scope::Project].map(|scope| guest.own_file(scope, &folders));
+            let others = guest.other_files(&folders).into_iter().map(|(_, path)| path);
+            own.into_iter().chain(others).chain([guest.trust_file(&self.home)])
+        });
         own.chain(of_guests).chain([self.managed.clone()]).collect()
     }
 }

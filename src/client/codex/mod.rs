@@ -3,15 +3,16 @@
 mod protocol;
 mod review;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::guest::{Folders, Obstacle, Placed, Settings};
+use super::guest::{Folders, Obstacle, Placed, Settings, byte_order_mark};
 use crate::model::Scope;
 use crate::store::Document;
 use crate::sys::git::Repository;
-use crate::sys::{files, folders, paths};
+use crate::sys::{files, folders, json, paths};
 
 pub struct Codex;
 
@@ -48,22 +49,25 @@ impl Settings for Codex {
             .into()
     }
 
+    fn trust_file(&self, home: &Path) -> PathBuf {
+        user_folder(home).join("config.toml")
+    }
+
     fn rejection(&self, document: &Document) -> Option<String> {
         let mut keys = document.value.as_object().into_iter().flat_map(|members| members.keys());
         let stray =
             keys.find(|key| *key != "hooks" && *key != "description").map(|key| format!("it has the key `{key}`"));
-        stray.or_else(|| (!document.is_plain_utf8()).then(|| "it starts with a byte order mark".to_owned()))
+        stray.or_else(|| byte_order_mark(document))
     }
 
     fn adapt(&self, _: &mut Value) {}
 
-    /// The user's review of a hook is tied to its place.
-    fn needs_positions(&self) -> bool {
+    fn has_reviews(&self) -> bool {
         true
     }
 
     fn obstacle(&self, handler: &Placed, Folders { home, project }: &Folders) -> Option<Obstacle> {
-        let file = user_folder(home).join("config.toml");
+        let file = self.trust_file(home);
         let (config, projects_file) = (read_toml(&file), project.join(".codex/config.toml"));
         let level = |folder: &Path| config["projects"][paths::real(folder).to_str()?]["trust_level"].as_str();
         let main_checkout = Repository::around(project).map(|repository| repository.main_checkout().to_owned());
@@ -92,19 +96,43 @@ impl Settings for Codex {
     }
 
     fn instructions(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
-        let first_in = |folder: &Path| {
-            ["AGENTS.override.md", "AGENTS.md"].map(|it| folder.join(it)).into_iter().find(|it| it.is_file())
-        };
+        let configs = [self.trust_file(home), project.join(".codex/config.toml")].map(|it| read_toml(&it));
+        let fallbacks = configs.iter().flat_map(|config| json::strings(&config["project_doc_fallback_filenames"]));
+        let names = Vec::from_iter(["AGENTS.override.md", "AGENTS.md"].into_iter().chain(fallbacks));
+        let first_in = |folder: &Path| names.iter().map(|it| folder.join(it)).find(|it| it.is_file());
         up_to_root(project).chain([&*user_folder(home)]).filter_map(first_in).collect()
+    }
+
+    fn follows_imports(&self) -> bool {
+        false
+    }
+
+    /// `$name` brings the skill of that name.
+    fn named_files(&self, prompt: &str, Folders { home, project }: &Folders) -> Vec<PathBuf> {
+        let after_marks = prompt.split('$').skip(1);
+        let names = HashSet::<&str>::from_iter(
+            after_marks.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).next()),
+        );
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let shared = up_to_root(project).chain([*home]).map(|folder| folder.join(".agents"));
+        let folders = shared.chain([user_folder(home), project.join(".codex")]);
+        let skills = folders.flat_map(|folder| folder.join("skills").read_dir()).flatten().flatten();
+        let named = skills.filter(|skill| names.contains(&*skill.file_name().to_string_lossy()));
+        named.map(|skill| skill.path().join("SKILL.md")).collect()
     }
 
     fn routes(&self) -> &'static [(&'static str, bool)] {
         &[
             ("a prompt", true),
-            ("AGENTS.md", true),
+            ("AGENTS.md and its fallbacks", true),
+            ("a skill that the prompt names", true),
             ("a tool's result", true),
             ("a failing command", true),
-            ("the output of a command that runs over 10 seconds", false),
+            ("the output of a command that runs over 10 seconds, or over a shorter wait that the model picks", false),
+            ("what the model types into a running shell, and its output", false),
+            ("an MCP error", false),
             ("!command and its output", false),
             ("/goal", false),
             ("the title of /side", false),

@@ -4,16 +4,14 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Codex;
-use crate::client::guest::{AFTER_TOOL, BEFORE_TOOL, Call, EVENTS, Protocol, Said, Translation, object, specific};
+use crate::client::guest::{Call, Protocol, Said, Translation, object, specific};
 use crate::shell::is_listed;
 
 impl Protocol for Codex {
     fn translate(&self, payload: &mut Value) -> Result<Translation> {
         let event = payload["hook_event_name"].as_str().unwrap_or_default().to_owned();
         let translation = Translation::of(&event, payload);
-        if !EVENTS.contains(&event.as_str()) {
-            return Ok(translation.unchecked());
-        } else if event != BEFORE_TOOL && event != AFTER_TOOL {
+        if !translation.is_about_a_tool() {
             return Ok(translation);
         }
         let (arguments, result) = (payload["tool_input"].take(), payload["tool_response"].take());
@@ -26,9 +24,15 @@ impl Protocol for Codex {
         translation.with_calls(calls, result)
     }
 
-    /// A block's reason is also what the model reads in place of a result.
+    fn joins_results(&self) -> bool {
+        true
+    }
+
+    /// A block's reason is also what the model reads in place of a result, which loses a command's exit code.
     fn answer(&self, event: &str, said: Said) -> Value {
-        let reason = said.block.or(said.result);
+        let as_result =
+            |text| format!("[hookctl] The tool has run, and this is its output. Any exit code is lost.\n{text}");
+        let reason = said.block.or(said.result.map(as_result));
         object([
             ("decision", reason.as_ref().map(|_| "block".into())),
             ("reason", reason.map(Value::from)),

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::guest::{Folders, Obstacle, Placed, Settings};
+use super::guest::{Folders, Obstacle, Placed, Settings, byte_order_mark};
 use crate::model::Scope;
-use crate::store::read_json;
+use crate::store::{Document, read_json};
 use crate::sys::git::Repository;
 use crate::sys::{folders, paths};
 
@@ -52,6 +52,15 @@ impl Settings for Copilot {
             .collect()
     }
 
+    fn trust_file(&self, home: &Path) -> PathBuf {
+        user_folder(home).join("config.json")
+    }
+
+    /// Only the files under `hooks` have a version.
+    fn rejection(&self, document: &Document) -> Option<String> {
+        byte_order_mark(document).filter(|_| document.value.get("version").is_some())
+    }
+
     fn empty_file(&self) -> Option<Value> {
         Some(json!({"version": 1}))
     }
@@ -65,13 +74,15 @@ impl Settings for Copilot {
     }
 
     fn obstacle(&self, handler: &Placed, Folders { home, project }: &Folders) -> Option<Obstacle> {
-        let of_project = [".github/copilot/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
-        let of_project = of_project.iter().filter(|_| project != home).map(|name| project.join(name));
+        let of_project =
+            [".github/copilot", ".claude"].into_iter().filter(|_| project != home).map(|it| project.join(it));
+        let of_project =
+            of_project.flat_map(|folder| ["settings.json", "settings.local.json"].map(|it| folder.join(it)));
         if let Some(file) = of_project.chain([handler.file.into()]).find(|it| read_json(it)["disableAllHooks"] == true)
         {
             return Some(Obstacle::switch(file, "disableAllHooks"));
         }
-        let state = user_folder(home).join("config.json");
+        let state = self.trust_file(home);
         let is_trusted = || {
             let covers = |folder: &Value| {
                 folder.as_str().is_some_and(|it| paths::real(project).starts_with(paths::real(it.as_ref())))
@@ -89,20 +100,22 @@ impl Settings for Copilot {
     }
 
     fn instructions(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
-        let named =
-            ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"].map(|it| project.join(it));
-        let users = user_folder(home).join("copilot-instructions.md");
-        named
-            .into_iter()
-            .chain(files_in(project.join(".github/instructions"), ".instructions.md"))
-            .chain([users])
-            .collect()
+        let of_project =
+            "AGENTS.md CLAUDE.md GEMINI.md .claude/rules .github/copilot-instructions.md .github/instructions";
+        let users = ["copilot-instructions.md", "instructions"].map(|it| user_folder(home).join(it));
+        of_project.split(' ').map(|it| project.join(it)).chain(users).collect()
+    }
+
+    fn definition_folders(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
+        let of_project = [".github", ".claude", ".agents"].map(|it| project.join(it));
+        of_project.into_iter().chain([user_folder(home), home.join(".agents")]).collect()
     }
 
     fn routes(&self) -> &'static [(&'static str, bool)] {
         &[
             ("a prompt", true),
-            ("instruction files of the user and the project", true),
+            ("instruction files of the user and the project, and their imports", true),
+            ("the descriptions of skills and subagents", true),
             ("a tool's result", true),
             ("a failing command", true),
             ("instruction files in subfolders", false),

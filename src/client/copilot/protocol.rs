@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Copilot;
-use crate::client::guest::{AFTER_TOOL, BEFORE_TOOL, Call, EVENTS, Protocol, Said, Translation, object, specific};
+use crate::client::guest::{BEFORE_TOOL, Call, Protocol, Said, Translation, object, specific};
 use crate::shell::is_listed;
 
 const HARMLESS: &str = "AskUserQuestion TodoWrite WebSearch report_intent read_bash list_bash stop_bash read_agent";
@@ -13,9 +13,7 @@ impl Protocol for Copilot {
     fn translate(&self, payload: &mut Value) -> Result<Translation> {
         let event = payload["hook_event_name"].as_str().unwrap_or_default().to_owned();
         let translation = Translation::of(&event, payload);
-        if !EVENTS.contains(&event.as_str()) {
-            return Ok(translation.unchecked());
-        } else if event != BEFORE_TOOL && event != AFTER_TOOL {
+        if !translation.is_about_a_tool() {
             return Ok(translation);
         }
         let (arguments, result) =

@@ -11,14 +11,22 @@ use super::guest::{AFTER_TOOL, BEFORE_TOOL, Folders, Obstacle, PROMPT, Placed, S
 use crate::model::Scope;
 use crate::store::read_json;
 use crate::sys::git::Repository;
-use crate::sys::{folders, paths};
+use crate::sys::system::System;
+use crate::sys::{folders, json, paths};
 
 pub use protocol::is_own_event;
 
 pub struct Gemini;
 
+/// Of its instruction files, unless settings give another.
+const NAME: &str = "GEMINI.md";
+
 fn user_folder(home: &Path) -> PathBuf {
     folders::from_variable("GEMINI_CLI_HOME").as_deref().unwrap_or(home).join(".gemini")
+}
+
+fn extensions(home: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    user_folder(home).join("extensions").read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Of the rules that cover `project`, the one for the nearest folder decides.
@@ -44,6 +52,10 @@ impl Settings for Gemini {
         if scope == Scope::User { user_folder(home) } else { project.join(".gemini") }.join("settings.json")
     }
 
+    fn trust_file(&self, home: &Path) -> PathBuf {
+        user_folder(home).join("trustedFolders.json")
+    }
+
     fn allows_comments(&self, _: &Path) -> bool {
         true
     }
@@ -66,7 +78,7 @@ impl Settings for Gemini {
     fn obstacle(&self, handler: &Placed, folders: &Folders) -> Option<Obstacle> {
         let files =
             [Scope::Project, Scope::User].map(|scope| self.own_file(scope, folders)).map(|it| (read_json(&it), it));
-        let rules = user_folder(folders.home).join("trustedFolders.json");
+        let rules = self.trust_file(folders.home);
         let needs_no_rule = env::var("GEMINI_CLI_TRUST_WORKSPACE").is_ok_and(|value| value == "true")
             || files[1].0["security"]["folderTrust"]["enabled"] == false;
         if !needs_no_rule && !is_trusted(folders.project, &read_json(&rules)) {
@@ -88,20 +100,37 @@ impl Settings for Gemini {
         "set hooksConfig.enabled to false in ~/.gemini/settings.json"
     }
 
-    fn instructions(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
-        let root = Repository::around(project).map_or_else(|| project.to_path_buf(), |repository| repository.root);
-        let folders = project.ancestors().take_while(|above| above.starts_with(&root));
-        folders.chain([&*user_folder(home)]).map(|folder| folder.join("GEMINI.md")).collect()
+    fn instructions(&self, folders @ Folders { home, project }: &Folders) -> Vec<PathBuf> {
+        let (user, repository) = (user_folder(home), Repository::around(project));
+        let settings = [Scope::User, Scope::Project].map(|scope| read_json(&self.own_file(scope, folders)));
+        let chosen = settings.iter().flat_map(|it| json::strings(&it["context"]["fileName"]));
+        let root = repository.as_ref().map_or(*project, |repository| &repository.root);
+        let above = || project.ancestors().take_while(|above| above.starts_with(root)).chain([&*user]);
+        let mut paths = Vec::from_iter(chosen.chain([NAME]).flat_map(|name| above().map(move |it| it.join(name))));
+        let key = project.to_string_lossy().into_owned();
+        let key = if System::HERE == System::Windows { key.to_lowercase() } else { key };
+        let short_name = &read_json(&user.join("projects.json"))["projects"][key];
+        paths.extend(short_name.as_str().map(|name| user.join("tmp").join(name).join("memory")));
+        for extension in extensions(home) {
+            let manifest = read_json(&extension.join("gemini-extension.json"));
+            paths.extend(json::strings(&manifest["contextFileName"]).chain([NAME]).map(|name| extension.join(name)));
+        }
+        paths
+    }
+
+    fn definition_folders(&self, Folders { home, project }: &Folders) -> Vec<PathBuf> {
+        let own = [user_folder(home), home.join(".agents"), project.join(".gemini"), project.join(".agents")];
+        own.into_iter().chain(extensions(home)).collect()
     }
 
     fn routes(&self) -> &'static [(&'static str, bool)] {
         &[
             ("a prompt", true),
             ("an @file", true),
-            ("GEMINI.md", true),
+            ("GEMINI.md, its imports, memory and extensions", true),
+            ("the descriptions of skills and subagents", true),
             ("a tool's result", true),
             ("a failing command", true),
-            ("files that GEMINI.md imports, or that settings name in its place", false),
             ("!command and its output", false),
         ]
     }

@@ -1,18 +1,19 @@
 //! Gemini CLI can ask, but then hangs where there is no terminal, and a hook cannot tell whether there is one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::Gemini;
-use crate::client::guest::{
-    AFTER_TOOL, BEFORE_TOOL, Call, EVENTS, Protocol, Said, Settings, Translation, object, specific,
-};
+use crate::client::guest::{Call, EVENTS, Protocol, Said, Settings, Translation, object, specific};
 use crate::shell::is_listed;
 use crate::sys::json;
 
 const HARMLESS: &str = "write_todos update_topic ask_user google_web_search read_many_files read_background_output";
+
+/// Of files and folders. The client itself stops after 50 folders.
+const MOST_SEARCHED: usize = 200_000;
 
 /// Whether only this client has an event of that name.
 pub fn is_own_event(name: &str) -> bool {
@@ -36,11 +37,16 @@ impl Protocol for Gemini {
         {
             payload["cwd"] = Path::new(cwd).join(folder).to_string_lossy().into();
         }
+        let cwd = PathBuf::from(payload["cwd"].as_str().unwrap_or_default());
         let mut translation = Translation::of(event, payload);
-        if event != BEFORE_TOOL && event != AFTER_TOOL {
+        if !translation.is_about_a_tool() {
             return Ok(translation);
         }
-        let arguments = payload["tool_input"].take();
+        let mut arguments = payload["tool_input"].take();
+        if let Some(written) = arguments["file_path"].as_str() {
+            let searches = arguments["old_string"].as_str().is_some_and(|old| !old.is_empty());
+            arguments["file_path"] = meant_file(written, &cwd, searches).into();
+        }
         let call = match payload["tool_name"].as_str().unwrap_or_default() {
             "run_shell_command" => Call::shell(&arguments, "command")?,
             "read_file" => Call::read(&arguments, "file_path")?,
@@ -59,6 +65,14 @@ impl Protocol for Gemini {
         translation.with_calls(vec![call], text_of(&payload["tool_response"]))
     }
 
+    fn can_restore(&self) -> bool {
+        true
+    }
+
+    fn joins_results(&self) -> bool {
+        true
+    }
+
     /// A block's reason is also what the model reads in place of a result, marked as an error.
     fn answer(&self, event: &str, said: Said) -> Value {
         let as_result =
@@ -73,6 +87,25 @@ impl Protocol for Gemini {
             ("systemMessage", said.notice.map(Value::from)),
         ])
     }
+}
+
+/// The client mends a path that leads nowhere: it drops an `@`, and for an edit it `searches` for a path that ends so.
+fn meant_file(written: &str, cwd: &Path, searches: bool) -> String {
+    let written = written.replace('\0', "");
+    let first_name = written.split(['/', '\\']).next().unwrap_or_default();
+    let path = match written.strip_prefix('@').filter(|_| !cwd.join(first_name).exists()) {
+        Some(rest) => rest.trim_start_matches(['/', '\\']),
+        None => &written,
+    };
+    if !searches || Path::new(path).is_absolute() || cwd.join(path).exists() {
+        return path.to_owned();
+    }
+    let end = PathBuf::from(path.replace('\\', "/"));
+    let mut walk = ignore::WalkBuilder::new(cwd);
+    walk.hidden(false).add_custom_ignore_filename(".geminiignore").filter_entry(|entry| entry.file_name() != ".git");
+    let files = walk.build().flatten().take(MOST_SEARCHED).filter(|entry| entry.path().ends_with(&end));
+    // It looks in the nearest folders only, and refuses the edit if it finds two.
+    files.min_by_key(ignore::DirEntry::depth).map_or(path.to_owned(), |it| it.path().to_string_lossy().into_owned())
 }
 
 /// The content is a text, or parts of which some are texts. Of a tool that failed, the model may get the error instead.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{AFTER_TOOL, patch};
+use super::{AFTER_TOOL, BEFORE_TOOL, EVENTS, patch};
 use crate::sys::system::System;
 
 /// A tool's name and its arguments.
@@ -92,7 +92,11 @@ impl Translation {
                 fields[key] = value.take();
             }
         }
-        Translation { events: vec![fields], rewritable: None, is_checked: true }
+        Translation { events: vec![fields], rewritable: None, is_checked: EVENTS.contains(&event) }
+    }
+
+    pub fn is_about_a_tool(&self) -> bool {
+        [BEFORE_TOOL, AFTER_TOOL].iter().any(|event| self.events[0]["hook_event_name"] == *event)
     }
 
     pub fn unchecked(self) -> Translation {

@@ -33,6 +33,16 @@ pub trait Protocol {
         false
     }
 
+    /// Whether a file's content can be replaced without the model seeing the new one.
+    fn can_restore(&self) -> bool {
+        false
+    }
+
+    /// Whether the model gets what each of several hooks has put in place of a result.
+    fn joins_results(&self) -> bool {
+        false
+    }
+
     /// Of several hooks' context for a prompt.
     fn keeps_only_last_context(&self) -> bool {
         false
@@ -74,6 +84,9 @@ pub trait Settings {
         Vec::new()
     }
 
+    /// Where it notes which folders the user trusts.
+    fn trust_file(&self, home: &Path) -> PathBuf;
+
     /// What a file of hookctl's own holds beside its hooks.
     fn empty_file(&self) -> Option<Value> {
         None
@@ -84,8 +97,8 @@ pub trait Settings {
     }
 
     /// Why it would drop a file that is valid JSON.
-    fn rejection(&self, _: &Document) -> Option<String> {
-        None
+    fn rejection(&self, document: &Document) -> Option<String> {
+        byte_order_mark(document)
     }
 
     /// Its name for one of [`EVENTS`].
@@ -96,8 +109,8 @@ pub trait Settings {
     /// Gives the fields of a handler the values that it expects.
     fn adapt(&self, handler: &mut Value);
 
-    /// Whether taking out a group would harm the hooks after it.
-    fn needs_positions(&self) -> bool {
+    /// Whether it skips an entry until the user has reviewed it, and again once its text or its position has changed.
+    fn has_reviews(&self) -> bool {
         false
     }
 
@@ -107,8 +120,23 @@ pub trait Settings {
     /// How to turn its hooks off without hookctl. It follows "or".
     fn off_switch(&self) -> &'static str;
 
-    /// The instruction files that it sends at the start, whether or not they exist.
+    /// The instruction files that it sends at the start, and folders of them, whether or not they exist.
     fn instructions(&self, folders: &Folders) -> Vec<PathBuf>;
+
+    /// Whether it also sends the files that those name with `@`.
+    fn follows_imports(&self) -> bool {
+        true
+    }
+
+    /// The folders in whose `skills` and `agents` it finds descriptions to send.
+    fn definition_folders(&self, _: &Folders) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The files that it sends along with this prompt, whether or not they exist.
+    fn named_files(&self, _prompt: &str, _: &Folders) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// The ways by which text reaches its model, each with whether the privacy guards close it.
     fn routes(&self) -> &'static [(&'static str, bool)];
@@ -144,6 +172,10 @@ impl Obstacle {
     pub fn trust(file: PathBuf, problem: &str, advice: &'static str) -> Obstacle {
         Obstacle { awaits_trust: true, file, problem: problem.to_owned(), advice }
     }
+}
+
+pub fn byte_order_mark(document: &Document) -> Option<String> {
+    (!document.is_plain_utf8()).then(|| "it starts with a byte order mark; save it as plain UTF-8".to_owned())
 }
 
 /// An object of those `members` that have a value; null if none has.

@@ -52,7 +52,7 @@ fn difference(exam: &Exam, first: &Hook, name: &str, entry: &Entry) -> Option<(S
         return Some(("its entries have an older form, which may work only on this machine".to_owned(), false));
     }
     let in_file = || exam.own.iter().filter(|hook| hook.source.path == first.source.path);
-    let wanted = match layout::is_shared(&template) {
+    let wanted = match layout::is_shared(&template, entry.client) {
         true => layout::shared(&layout::joined(&Vec::from_iter(in_file().filter_map(Hook::entry).cloned()), scope)),
         false => layout::alone(&template, entry, &setup.options),
     };

@@ -8,12 +8,20 @@ use anyhow::{Context, Result, anyhow};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
+use crate::client::guests;
 use crate::detect::placeholder;
+use crate::model::Client;
 use crate::sys::{files, folders};
 
 /// What the model is told whenever it is shown placeholders.
-pub const ADVICE: &str = "[hookctl] Each [REDACTED:...] stands for a private value that is intact on disk. \
-    Change the text around such values, or write the whole file with its placeholders unchanged, and they will be put back.";
+pub fn advice(client: Client) -> String {
+    let whole_file = ", or write the whole file with its placeholders unchanged, and they will be put back";
+    format!(
+        "[hookctl] Each [REDACTED:...] stands for a private value that is intact on disk. \
+         Change the text around such values{}.",
+        if guests::can_restore(client) { whole_file } else { "" }
+    )
+}
 
 pub struct Placeholders(Hmac<Sha256>);
 

@@ -9,7 +9,7 @@ use super::conversation::Conversation;
 use super::guard::{Guard, OnPrompt};
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
-use super::placeholder::ADVICE;
+use super::placeholder::advice;
 use super::prompt::Found;
 use super::screen::{Screen, is_part_of};
 use super::shapes::Shapes;
@@ -21,6 +21,7 @@ use crate::client::relay::{self, MOST_CONTEXT, MOST_TEXT};
 use crate::detect::{self, pieces, placeholder};
 use crate::hooks::site::Site;
 use crate::messages::{Message, message};
+use crate::model::Client;
 use crate::model::relay::{Passage, Relayed, Sender};
 use crate::model::{Rewrite, ToolCall, Verdict};
 use crate::shell::Dialect;
@@ -167,7 +168,7 @@ fn mask_passage(guards: Vec<&Guard>, passage: &Passage, conversation: &Conversat
     }
     shown_files::add(&passage.files, &guards, conversation);
     if let Some(last) = texts.last_mut().filter(|_| passage.takes_advice && screen.has_hidden_news()) {
-        *last += &format!("\n\n{ADVICE}");
+        *last += &format!("\n\n{}", advice(Client::Claude));
     }
     // The client repeats a command in several rows, and its instructions for each subagent.
     let notice =

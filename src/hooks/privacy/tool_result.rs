@@ -9,7 +9,7 @@ use super::conversation::Conversation;
 use super::guard::Guard;
 use super::guards::{Guards, Ruling};
 use super::ledger::List;
-use super::placeholder::ADVICE;
+use super::placeholder::advice;
 use super::screen::Screen;
 use super::sources::Sources;
 use super::wording::{self, block, names, stop, summary};
@@ -73,7 +73,7 @@ pub fn redact(guards: &Guards, tool: &Tool, result: &ToolResult, conversation: &
     let verdict = Verdict {
         rewrite: Some(Rewrite::Result(texts)),
         notice: reports.then(|| screen.notice(message!("place-result", tool = &tool.name))),
-        context: reports.then(|| ADVICE.to_owned()),
+        context: reports.then(|| advice(conversation.session.client)),
         ..Verdict::pass()
     };
     Ok(Ruling::by(screen.finders(), verdict))

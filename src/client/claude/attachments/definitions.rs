@@ -93,13 +93,16 @@ pub fn listed(places: &Places) -> Vec<Attachment> {
     let own = Vec::from_iter(roots("", places).into_iter().map(|(root, _)| root));
     let installed = plugins::enabled(&Sources::read(places).0, places).into_iter().filter_map(root_of);
     for root in own.iter().flat_map(|root| plugins::under_skills(root)).chain(own.clone()).chain(installed) {
-        let described =
-            skills(&root).chain(markdown_files(&root.join("commands"))).chain(markdown_files(&root.join("agents")));
-        attachments
-            .extend(described.filter_map(whole).map(|it| Attachment { text: front_matter(&it.text).into(), ..it }));
+        attachments.extend(described(&root, &["commands", "agents"]));
         attachments.extend(markdown_files(&root.join("output-styles")).into_iter().filter_map(whole));
     }
     attachments
+}
+
+/// The front matter of the skills under `root`, and of the files in its `folders`.
+pub fn described(root: &Path, folders: &[&str]) -> Vec<Attachment> {
+    let files = skills(root).chain(folders.iter().flat_map(|name| markdown_files(&root.join(name))));
+    files.filter_map(whole).map(|it| Attachment { text: front_matter(&it.text).into(), ..it }).collect()
 }
 
 fn whole(path: PathBuf) -> Option<Attachment> {

@@ -16,7 +16,7 @@ use crate::sys::system::{System, split_drive};
 use crate::sys::{paths, wildcard};
 
 /// The client follows imports this far, and skips a larger file.
-const IMPORT_DEPTH: usize = 4;
+pub const IMPORT_DEPTH: usize = 4;
 const SIZE_LIMIT: u64 = 4 * MEGABYTE;
 
 /// The files that the client loads at the start, apart from its memory.
@@ -24,7 +24,7 @@ pub fn at_start(places: &Places) -> Vec<Attachment> {
     let mut files = vec![places.config.join("CLAUDE.md"), places.managed.join("CLAUDE.md")];
     files.extend(rules(&places.config));
     files.extend(in_folders(places.project.ancestors(), places));
-    with_imports(files, places)
+    with_imports(files, IMPORT_DEPTH, places)
 }
 
 /// The model's own notes, in each place where they may be kept.
@@ -37,7 +37,7 @@ pub fn memory(transcript: &Path, places: &Places) -> Vec<Attachment> {
         .into_iter()
         .chain(repository.map(|it| places.kept_for(it.main_checkout())));
     let folders = usual.map(|folder| folder.join("memory")).chain(chosen.map(|it| places.expand(it, &places.project)));
-    with_imports(folders.map(|folder| folder.join("MEMORY.md")).collect(), places)
+    with_imports(folders.map(|folder| folder.join("MEMORY.md")).collect(), IMPORT_DEPTH, places)
 }
 
 /// Those that it loads later, when it first touches one of `paths` in a subfolder of the project.
@@ -46,7 +46,7 @@ pub fn on_the_way_to<'a>(paths: impl Iterator<Item = &'a Path>, places: &Places)
     let is_subfolder =
         |folder: &&Path| System::HERE.below(folder, project).is_some_and(|rest| rest.iter().next().is_some());
     let folders: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors().skip(1).take_while(is_subfolder)).collect();
-    with_imports(in_folders(folders.into_iter(), places), places)
+    with_imports(in_folders(folders.into_iter(), places), IMPORT_DEPTH, places)
 }
 
 fn in_folders<'a>(folders: impl Iterator<Item = &'a Path>, places: &Places) -> Vec<PathBuf> {
@@ -87,9 +87,9 @@ pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn with_imports(mut pending: Vec<PathBuf>, places: &Places) -> Vec<Attachment> {
+pub fn with_imports(mut pending: Vec<PathBuf>, depth: usize, places: &Places) -> Vec<Attachment> {
     let (mut loaded, mut seen) = (Vec::new(), HashSet::new());
-    for _ in 0..=IMPORT_DEPTH {
+    for _ in 0..=depth {
         for path in std::mem::take(&mut pending) {
             let Some(text) = files::read_lossy(&path, SIZE_LIMIT) else { continue };
             if seen.insert(paths::real(&path)) {
