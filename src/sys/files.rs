@@ -191,7 +191,12 @@ pub fn searchable(bytes: &[u8]) -> (Cow<'_, [u8]>, Cow<'_, str>) {
     }
     let patched =
         || bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"   "[..chunk.invalid().len()]]).collect::<String>();
-    (bytes.into(), str::from_utf8(bytes).map_or_else(|_| patched().into(), Cow::from))
+    (
+        bytes.into(),
+        encoding_rs::UTF_8
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .unwrap_or_else(|| patched().into()),
+    )
 }
 
 pub fn modified(path: &Path) -> Option<std::time::SystemTime> {
