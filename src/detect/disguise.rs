@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::finding::Finding;
-use super::masking::{MASK, merge, restore_ranges};
+use super::masking::{MASK, restored};
 use super::text::{at, skip, skip_back, starts_with};
 use super::{placeholder, scan};
 
@@ -41,7 +41,7 @@ pub fn find_plain(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Findin
             return findings;
         }
         let next = line_end(section.end - OVERLAP);
-        if found.last().is_some_and(|last| last.range.end > section.end - OVERLAP) {
+        if found.iter().any(|finding| finding.range.end > section.end - OVERLAP) {
             // A key or a table may go on past the cut.
             section.end = text.len();
         } else {
@@ -109,13 +109,12 @@ fn find_edited<'a, Edits: Iterator<Item = Edit>>(
     }
     plain.push_str(&text[copied..]);
 
-    let mut findings = merge(rule(&plain));
-    let lengths = edits(text).map(|edit| match edit.plain {
+    let length = |edit: Edit| match edit.plain {
         Plain::Nothing => (edit.range, 0),
         Plain::Char(c) => (edit.range, c.len_utf8()),
         Plain::Stars => (edit.range, MASK.len()),
-    });
-    restore_ranges(&mut findings, lengths);
+    };
+    let mut findings = restored(rule(&plain), || edits(text).map(length));
     for finding in &mut findings {
         finding.range = finding.range.start + offset..finding.range.end + offset;
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::finding::Finding;
-use super::masking::{merge, replace, restore_ranges};
+use super::masking::{replace, restored};
 use super::text::{at, skip, skip_back};
 
 const MAX_PATH: usize = 240;
@@ -20,9 +20,8 @@ pub fn find_unnumbered(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<F
     if cuts.is_empty() {
         return rule(text);
     }
-    let mut found = merge(rule(&replace(text, cuts.iter().map(|cut| (cut.clone(), "")))));
-    restore_ranges(&mut found, cuts.into_iter().map(|cut| (cut, 0)));
-    found
+    let found = rule(&replace(text, cuts.iter().map(|cut| (cut.clone(), ""))));
+    restored(found, || cuts.iter().map(|cut| (cut.clone(), 0)))
 }
 
 fn numbers_of_listings(bytes: &[u8]) -> Vec<Range<usize>> {
@@ -62,8 +61,8 @@ pub fn find_beneath(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Find
     let mut read = |block: Range<usize>, cuts: &[Range<usize>]| {
         let cuts = || cuts.iter().map(|cut| cut.start - block.start..cut.end - block.start);
         // Empty lines follow, since a token that is all of a text counts for more than one line of a file.
-        let mut found = merge(rule(&(replace(&text[block.clone()], cuts().map(|cut| (cut, ""))) + "\n\n\n")));
-        restore_ranges(&mut found, cuts().map(|cut| (cut, 0)));
+        let found = rule(&(replace(&text[block.clone()], cuts().map(|cut| (cut, ""))) + "\n\n\n"));
+        let mut found = restored(found, || cuts().map(|cut| (cut, 0)));
         found.iter_mut().for_each(|it| it.range.end = it.range.end.min(block.len()));
         let moved = |it: Finding| Finding { range: it.range.start + block.start..it.range.end + block.start, ..it };
         findings.extend(found.into_iter().map(moved));

@@ -45,9 +45,18 @@ pub fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// Moves `findings`, in order and apart, from a rewritten text back to the original. Each of `replaced` is a range of
-/// the original and the length of what took its place.
-pub(super) fn restore_ranges(findings: &mut [Finding], replaced: impl Iterator<Item = (Range<usize>, usize)>) {
+/// `findings` of a rewritten text, moved back to the original. Each of `replaced` is a range of the original and the
+/// length of what took its place. Findings are merged within their class only, since each guard judges its own.
+pub(super) fn restored<Replaced: Iterator<Item = (Range<usize>, usize)>>(
+    mut findings: Vec<Finding>,
+    replaced: impl Fn() -> Replaced,
+) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.class);
+    let classes = findings.chunk_by(|one, next| one.class == next.class);
+    classes.flat_map(|class| restore_ranges(merge(class.to_vec()), replaced())).collect()
+}
+
+fn restore_ranges(mut findings: Vec<Finding>, replaced: impl Iterator<Item = (Range<usize>, usize)>) -> Vec<Finding> {
     let mut replaced = replaced.peekable();
     // Where the last replacement that was passed ends, in either text.
     let (mut original, mut rewritten) = (0, 0);
@@ -65,7 +74,8 @@ pub(super) fn restore_ranges(findings: &mut [Finding], replaced: impl Iterator<I
         }
         original + (at - rewritten)
     };
-    for finding in findings {
+    for finding in &mut findings {
         finding.range = restore(finding.range.start, false)..restore(finding.range.end, true);
     }
+    findings
 }

@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod base64;
+mod built_in;
 mod disguise;
 mod finding;
 mod gutter;
@@ -22,10 +23,11 @@ mod values;
 use std::borrow::Borrow;
 use std::cell::LazyCell;
 
+use built_in::BuiltIn;
 pub use disguise::find_in_any_form;
 pub use finding::{Class, Finding};
 pub use gutter::{pieces, searched_path, without_gutters};
-use masking::restore_ranges;
+use masking::restored;
 pub use masking::{MASK, mask, merge, replace, replace_bytes};
 pub use pairs::distant_pairs;
 use patterns::{AllowList, Patterns};
@@ -50,20 +52,20 @@ pub struct Detector {
 }
 
 enum Rules {
-    Secrets,
-    Personal(personal::Kinds),
+    BuiltIn(BuiltIn),
     Words(Terms),
 }
 
 impl Detector {
     /// Finds credentials, and matches of the user's own `patterns`.
     pub fn secrets(patterns: &[String], allow: &[String]) -> Result<Self, Error> {
-        Self::new(Rules::Secrets, patterns, allow)
+        Self::new(Rules::BuiltIn(BuiltIn::Secrets), patterns, allow)
     }
 
     /// Finds personal data of the given `kinds`, or of all [`PERSONAL_KINDS`] if none is given.
     pub fn personal(kinds: &[String], allow: &[String]) -> Result<Self, Error> {
-        Self::new(Rules::Personal(personal::Kinds::new(kinds).map_err(Error::Kind)?), &[], allow)
+        let kinds = personal::Kinds::new(kinds).map_err(Error::Kind)?;
+        Self::new(Rules::BuiltIn(BuiltIn::Personal(kinds)), &[], allow)
     }
 
     /// Finds `words` as [`Terms`] does, and `patterns` in any case and width.
@@ -94,7 +96,23 @@ impl Detector {
 
     /// The findings in `text`, in order, with overlaps merged.
     pub fn find(&self, text: &str) -> Vec<Finding> {
-        let mut findings = self.find_by_rules(text);
+        self.with_values(text, self.find_by_rules(text))
+    }
+
+    /// Without known and repeated values.
+    pub fn find_by_rules(&self, text: &str) -> Vec<Finding> {
+        self.with_options(text, built_in::find(self.built_in().as_slice(), text))
+    }
+
+    fn built_in(&self) -> Option<BuiltIn> {
+        match self.rules {
+            Rules::BuiltIn(rules) => Some(rules),
+            Rules::Words(_) => None,
+        }
+    }
+
+    /// Adds known values, and the other places of the values in `findings`.
+    fn with_values(&self, text: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
         // What needed its label on one line is the same value on the next.
         let mut repeated = Values::default();
         for finding in findings.iter().filter(|finding| needs_context(text, finding)) {
@@ -118,14 +136,8 @@ impl Detector {
         merge(findings)
     }
 
-    /// Without known and repeated values.
-    pub fn find_by_rules(&self, text: &str) -> Vec<Finding> {
-        let mut findings = match &self.rules {
-            Rules::Secrets => find_built_in(text, &secrets::find),
-            Rules::Personal(kinds) => find_built_in(text, &|text| personal::find(text, *kinds)),
-            Rules::Words(_) => Vec::new(),
-        };
-        findings.retain(|finding| !samples::is_of_a_test(text, finding));
+    /// Adds what the user has listed to `findings`, and takes out what they allow.
+    fn with_options(&self, text: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
         if matches!(self.rules, Rules::Words(_)) || !self.patterns.is_empty() {
             // What the user listed may itself hold a backslash or a full-width letter, so both readings count.
             let listed = self.find_listed(text).into_iter();
@@ -152,14 +164,14 @@ impl Detector {
 
 /// The findings of all `detectors`, in order and merged. The text with these replaced passes every one of them.
 pub fn find_all(detectors: &[impl Borrow<Detector>], text: &str) -> Vec<Finding> {
-    let find = |text: &str| merge(detectors.iter().flat_map(|detector| detector.borrow().find(text)).collect());
+    let find = |text: &str| find_once(detectors, text);
     let mut findings = find(text);
     if masked_surroundings(text, &findings).iter().all(|stretch| find(stretch).is_empty()) {
         return findings;
     }
     for _ in 0..MAX_ROUNDS {
-        let mut exposed = find(&mask(text, &findings, |_| MASK.to_owned()));
-        restore_ranges(&mut exposed, findings.iter().map(|finding| (finding.range.clone(), MASK.len())));
+        let masks = || findings.iter().map(|finding| (finding.range.clone(), MASK.len()));
+        let mut exposed = restored(find(&mask(text, &findings, |_| MASK.to_owned())), masks);
         if exposed.is_empty() {
             return findings;
         }
@@ -181,11 +193,22 @@ pub fn masked(detectors: &[impl Borrow<Detector>], text: &str) -> String {
     mask(text, &find_all(detectors, text), |_| MASK.to_owned())
 }
 
-fn find_built_in(text: &str, rules: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Finding> {
-    let find = |plain: &str| {
-        [rules(plain), gutter::find_beneath(plain, rules), disguise::find_percent_encoded(plain, rules)].concat()
+/// What each of `detectors` finds, merged.
+pub fn find_once(detectors: &[impl Borrow<Detector>], text: &str) -> Vec<Finding> {
+    let detectors = || detectors.iter().map(Borrow::<Detector>::borrow);
+    // One search serves one set of rules a class, as only the class tells whose a finding is.
+    let mut shared = Vec::from_iter(detectors().filter_map(Detector::built_in));
+    shared.sort_by_key(|rules| rules.class());
+    shared.dedup_by_key(|rules| rules.class());
+    let found = built_in::find(&shared, text);
+    let find = |detector: &Detector| match detector.built_in().filter(|rules| shared.contains(rules)) {
+        Some(rules) => {
+            let own = found.iter().filter(|finding| finding.class == rules.class()).cloned().collect();
+            detector.with_values(text, detector.with_options(text, own))
+        }
+        None => detector.find(text),
     };
-    gutter::find_unnumbered(text, &|text| disguise::find_plain(text, &find))
+    merge(detectors().flat_map(find).collect())
 }
 
 /// The text around `findings`, each stretch by itself and masked.

@@ -22,7 +22,7 @@ use labels::Labels;
 pub const PERSONAL_KINDS: &[&str] = &["email", "phone", "card", "iban", "us-ssn", "jp-my-number", "kr-rrn"];
 
 /// A set of [`PERSONAL_KINDS`], a bit each.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Kinds(u8);
 
 impl Kinds {

@@ -71,7 +71,7 @@ impl<'a> Screen<'a> {
     }
 
     fn find_by_rules(&self, text: &str) -> Vec<Finding> {
-        if self.guards.iter().all(|guard| guard.detector.find(text).is_empty()) {
+        if detect::find_once(&Vec::from_iter(self.guards.iter().map(|guard| &guard.detector)), text).is_empty() {
             return Vec::new();
         }
         detect::find_all(&Vec::from_iter(self.guards.iter().map(|guard| guard.detector_for_files())), text)
