@@ -119,7 +119,7 @@ fn a_placeholder_that_cannot_be_put_back_is_denied() {
     ];
     for (tool, input) in denied {
         assert!(
-            reason(&before(&sandbox, tool, input)).is_some_and(|reason| reason.contains("write that same")),
+            reason(&before(&sandbox, tool, input)).is_some_and(|reason| reason.contains("that has no placeholder")),
             "{tool}"
         );
     }
