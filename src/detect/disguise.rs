@@ -126,7 +126,11 @@ fn edits(text: &str) -> impl Iterator<Item = Edit> {
         (byte == b'\\')
             | (byte == 0x1b)
             | (byte == b'&')
-            | (byte >= 0xc2)
+            // How the letters of `ordinary_form` begin in UTF-8.
+            | (byte == 0xc2)
+            | ((byte == 0xe2) & (next <= 0x88))
+            | (byte == 0xe3)
+            | (byte == 0xef)
             | ((byte == b'[') & (next == b'R'))
             | ((byte != 0) & (byte < 0x80) & (next == 0))
     };
@@ -244,4 +248,16 @@ fn percent_edit(bytes: &[u8], start: usize) -> Option<Edit> {
 
 fn hex_number(digits: &[u8]) -> Option<u32> {
     digits.iter().try_fold(0, |number, &digit| Some(number << 4 | char::from(digit).to_digit(16)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_pass_misses_no_letter_with_an_ordinary_form() {
+        for letter in ('\0'..=char::MAX).filter(|letter| ordinary_form(*letter).is_some()) {
+            assert!(is_disguised(&letter.to_string()), "{letter:?}");
+        }
+    }
 }

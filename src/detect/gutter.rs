@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::alphabet::Alphabet;
 use super::finding::Finding;
 use super::masking::{replace, restored};
+use super::scan;
 use super::text::{at, skip, skip_back};
 
 const MAX_PATH: usize = 240;
@@ -49,8 +50,8 @@ fn numbers_of_listings(bytes: &[u8]) -> Vec<Range<usize>> {
 /// The number in `   12<tab>` or `12→`, and the length of all that.
 fn line_number(line: &[u8]) -> Option<(u32, usize)> {
     let indent = skip(line, 0, 8, |byte| byte == b' ');
-    let end = skip(line, indent, 9, |byte| byte.is_ascii_digit());
-    let separator = ["\t", "→"].into_iter().find(|it| end > indent && line[end..].starts_with(it.as_bytes()))?;
+    let end = Some(skip(line, indent, 9, |byte| byte.is_ascii_digit())).filter(|end| *end > indent)?;
+    let separator = ["\t", "→"].into_iter().find(|it| line[end..].starts_with(it.as_bytes()))?;
     let number = line[indent..end].iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'));
     Some((number, end + separator.len()))
 }
@@ -111,7 +112,7 @@ pub fn find_beneath(text: &str, rule: &dyn Fn(&str) -> Vec<Finding>) -> Vec<Find
 /// Each with its line break.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).chain([bytes.len()]);
+    let ends = scan::pairs(bytes, |byte, _| byte == b'\n').map(|at| at + 1).chain([bytes.len()]);
     ends.map(move |end| std::mem::replace(&mut start, end)..end).filter(|line| !line.is_empty())
 }
 

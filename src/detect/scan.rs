@@ -2,6 +2,8 @@
 //!
 //! They need no set-up, unlike a regex or an automaton, and the compiler turns their loops into vector code.
 
+use wide::u8x16;
+
 const BLOCK: usize = 64;
 
 /// A bit for each of the 64 bytes from `start` that passes `test`, which also sees the following byte.
@@ -12,16 +14,11 @@ fn block_mask(bytes: &[u8], start: usize, test: impl Fn(u8, u8) -> bool) -> u64 
         padded[..bytes.len() - start].copy_from_slice(&bytes[start..]);
         &padded
     });
-    let mut flags = [0; BLOCK];
-    for at in 0..BLOCK {
-        flags[at] = u8::from(test(block[at], block[at + 1]));
-    }
-    if flags.iter().fold(0, |any, flag| any | flag) == 0 {
-        return 0;
-    }
-    // The multiplication packs the low bits of eight bytes into the top one.
-    let pack = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | pack(eight))
+    let sixteen = |from: usize| {
+        let flags = std::array::from_fn(|at| if test(block[from + at], block[from + at + 1]) { u8::MAX } else { 0 });
+        u64::from(u8x16::from_array(flags).to_bitmask()) << from
+    };
+    sixteen(0) | sixteen(16) | sixteen(32) | sixteen(48)
 }
 
 /// The positions of the bits that `mask_at` gives for each block of a text of `length` bytes.

@@ -119,9 +119,8 @@ pub fn gives_itself_away(bytes: &[u8], token: &Range<usize>) -> bool {
 
 /// A quick look that rules out most identifiers and paths.
 fn could_be_random(value: &[u8]) -> bool {
-    let is_break = |pair: &&[u8; 2]| match pair {
-        [b'a'..=b'z', next] => Alphabet::Upper.has(*next),
-        [last, next] => last.is_ascii_digit() && next.is_ascii_alphabetic(),
+    let is_break = |&&[last, next]: &&[u8; 2]| {
+        (last.is_ascii_lowercase() & Alphabet::Upper.has(next)) | (last.is_ascii_digit() & next.is_ascii_alphabetic())
     };
     value.array_windows().filter(is_break).count() >= 3
         || Alphabet::Alnum.has_all(&value[value.len() - 16..]) && value[..12].contains(&b'_')
