@@ -31,6 +31,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: rustup update stable
       - run: rustup target add "$TARGET"
       - name: Build the program and its wheel
         run: pipx run maturin build --release --locked --target "$TARGET" --out dist

@@ -20,6 +20,9 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

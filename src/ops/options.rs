@@ -96,7 +96,7 @@ pub fn anchored(typed: &str, setup: &Setup) -> Result<String> {
     match (path.strip_prefix(setup.project()), in_home) {
         _ if typed.starts_with('~') => Ok(typed.to_owned()),
         (Ok(inside), _) if setup.scope.is_of_project() => {
-            paths::as_text(if inside == "" { Path::new(".") } else { inside })
+            paths::as_text(if inside.as_os_str().is_empty() { Path::new(".") } else { inside })
         }
         (_, Ok(inside)) => paths::as_text(&Path::new("~").join(inside)),
         _ => paths::as_text(&path),

@@ -119,7 +119,7 @@ impl Pattern {
 
     /// A line of an ignore file in the folder `base`, exactly as git reads it. `None` if it can match nothing.
     pub fn of_git(line: &str, base: &Path) -> Option<Pattern> {
-        let body = Some(line.strip_prefix('!').unwrap_or(line)).filter(|_| !line.starts_with('#'))?;
+        let body = (!line.starts_with('#')).then(|| line.strip_prefix('!').unwrap_or(line))?;
         let (at, last) = wildcard::elements(body).filter(|(_, element)| *element != " ").last()?;
         let body = &body[..at + last.len()];
         let inner = body.strip_suffix('/').unwrap_or(body);

@@ -78,7 +78,8 @@ pub fn with_zeros_back(text: String) -> String {
     const SHORTEST_RUN: usize = 16;
     let (mut bytes, mut start) = (text.into_bytes(), 0);
     while start < bytes.len() {
-        let pairs = || bytes[start..].chunks_exact(2).take_while(|pair| pair[0] == b' ' && pair[1].is_ascii());
+        let pairs =
+            || bytes[start..].as_chunks::<2>().0.iter().take_while(|pair| pair[0] == b' ' && pair[1].is_ascii());
         let length = pairs().count();
         if length >= SHORTEST_RUN
             && pairs().filter(|pair| pair[1] != b' ').count() > length / 2

@@ -13,7 +13,8 @@ pub struct Attachment {
 
 impl Attachment {
     pub fn standing(path: PathBuf, text: String) -> Attachment {
-        Attachment { path, text, lines: vec![1..=usize::MAX], is_standing: true }
+        let every_line = 1..=usize::MAX;
+        Attachment { path, text, lines: vec![every_line], is_standing: true }
     }
 
     pub fn sends(&self, lines: RangeInclusive<usize>) -> bool {
