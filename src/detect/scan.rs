@@ -14,11 +14,13 @@ fn block_mask(bytes: &[u8], start: usize, test: impl Fn(u8, u8) -> bool) -> u64 
         padded[..bytes.len() - start].copy_from_slice(&bytes[start..]);
         &padded
     });
-    let sixteen = |from: usize| {
-        let flags = std::array::from_fn(|at| if test(block[from + at], block[from + at + 1]) { u8::MAX } else { 0 });
-        u64::from(u8x16::from_array(flags).to_bitmask()) << from
-    };
-    sixteen(0) | sixteen(16) | sixteen(32) | sixteen(48)
+    // A plain loop, since `array::from_fn` is not turned into vector code.
+    let mut flags = [0; BLOCK];
+    for at in 0..BLOCK {
+        flags[at] = if test(block[at], block[at + 1]) { u8::MAX } else { 0 };
+    }
+    let pack = |sixteen: &[u8; 16]| u64::from(u8x16::from_array(*sixteen).to_bitmask());
+    flags.as_chunks().0.iter().rev().fold(0, |mask, sixteen| mask << 16 | pack(sixteen))
 }
 
 /// The positions of the bits that `mask_at` gives for each block of a text of `length` bytes.
